@@ -24,6 +24,8 @@ from hipwright.source.snapshot import fingerprint
 _ONLY_COMPILED = re.compile(
     r".*\.(c|cc|cpp|cu|cuh|h|hip|hpp|md|rst)|(benchmarks|docs|test|torch)/.*\.pyi?"
 )
+_GRAPH = 2
+"""Raise this when `adapt_graph` changes, so that older trees are configured again."""
 
 
 def _empty_if_settings_changed(site: Site) -> None:
@@ -121,6 +123,11 @@ def run_configure(site: Site, stages: Stages) -> dict[str, Any]:
         stages.forget("configure")
     files = {name: None if _ONLY_COMPILED.fullmatch(name) else content[name] for name in content}
     key = digest(
-        site.settings_key, files, site.version, plan.pin.generate, plan.allow_missing_kernels
+        site.settings_key,
+        files,
+        site.version,
+        plan.pin.generate,
+        plan.allow_missing_kernels,
+        _GRAPH,
     )
     return stages.run("configure", key, lambda: _configure(site))

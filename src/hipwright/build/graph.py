@@ -1,7 +1,7 @@
 """Reading the build.ninja that CMake wrote, and writing it back changed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 _BUILD_LINE = re.compile(r"build ((?:\$.|[^$:])*): (\S+)(.*)")
@@ -65,6 +65,15 @@ class Edge:
         return "\n".join([head, *(f"  {name} = {value}" for name, value in self.variables.items())])
 
 
+@dataclass(frozen=True)
+class Compilation:
+    object: str
+    source: str
+    flags: str
+    """Equal for the files that have the same command line."""
+    is_hip: bool = False
+
+
 class Graph:
     def __init__(self, text: str) -> None:
         self._parts: list[str | Edge] = []
@@ -96,6 +105,17 @@ class Graph:
     def add_alias(self, name: str, edges: list[Edge]) -> None:
         words = " ".join(edge.outputs[""][0] for edge in edges)
         self._parts += [Edge(_groups(name), "phony", _groups(words)), ""]
+
+    def reorder(self, outputs: Sequence[str]) -> None:
+        """Of the jobs that are ready, ninja starts the one that stands first in the file."""
+        wanted = set(outputs)
+        places = {
+            part.output: (number, part)
+            for number, part in enumerate(self._parts)
+            if isinstance(part, Edge) and part.output in wanted
+        }
+        for (number, _), output in zip(places.values(), outputs, strict=True):
+            self._parts[number] = places[output][1]
 
     def remove(self, edge: Edge) -> None:
         self._parts.remove(edge)

@@ -22,6 +22,11 @@ class Resources:
 class Jobs:
     count: int
     reason: str
+    max_memory: int | None = None
+
+    def room(self) -> float:
+        """The memory that compilers can have now."""
+        return max(1, min(resources().memory, self.max_memory or math.inf))
 
 
 def _read(path: Path) -> str:

@@ -3,10 +3,15 @@
 import os
 import re
 import shlex
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from hipwright.build.graph import Edge, Graph, escape, unescape
+from packaging.version import Version
+
+from hipwright import process
+from hipwright.build.graph import Compilation, Edge, Graph, escape, unescape
 from hipwright.build.plan import HIP_CLANG_FLAGS, HOST_FLAGS
 from hipwright.build.site import Site
 from hipwright.errors import BuildFailed
@@ -14,11 +19,21 @@ from hipwright.files import digest, text_of, write_json, write_text
 from hipwright.inside import SCRIPTS
 from hipwright.toolchain.base import from_user
 
-HIP_OBJECTS = "hipwright-hip-objects"
+OBJECTS = "hipwright-objects"
 """A ninja target."""
 JOURNAL = "jobs.jsonl"
 # hipcc turns these into flags, where ccache does not see them.
 _HIDDEN_FLAGS = re.compile(r"HIPCC_\w+|HCC_AMDGPU_TARGET|HIP_CLANG_HCC_COMPAT_MODE")
+_FIRST_CLANG_TO_SPLIT = Version("15")
+_HIPCONFIG_CALL = re.compile(
+    r"^execute_process\(COMMAND \$\{HIP_HIPCONFIG_EXECUTABLE\} (\S+) OUTPUT_VARIABLE (\w+) .*", re.M
+)
+_STEP = "execute_process(COMMAND ${ARGN} RESULT_VARIABLE HIP_result)"
+_STEP_UNLESS_LISTING_HEADERS = f"""set(HIP_result 0)
+    if(NOT "${{status}}" MATCHES "[.]depend")
+        {_STEP}
+    endif()"""
+_HIP_FLAGS = re.compile(r"^set\(HIP_(?:HIPCC|CLANG)_(?:FLAGS\w*|INCLUDE_ARGS) (.*)\)", re.M)
 _HIPCC_LINE = re.compile(r'^set\(HIP_HIPCC_EXECUTABLE (".*")\)', re.M)
 
 
@@ -26,55 +41,64 @@ def _cmake_text(text: str) -> str:
     return '"' + re.sub(r'([\\"$])', r"\\\1", text) + '"'
 
 
-def _ccache(site: Site, compiler: str, **further: str) -> dict[str, str] | None:
+def _ccache(site: Site, compiler: str) -> dict[str, str] | None:
     if not site.tools.facts.ccache:
         return None
     return {
         "CCACHE_DIR": site.view.path(site.runner.workspace.area("cache")),
         "CCACHE_MAXSIZE": "20G",
         # By default ccache would look only at the hipcc wrapper's time and size.
-        "CCACHE_COMPILERCHECK": f"string:{compiler}",
+        "CCACHE_COMPILERCHECK": f"string:{compiler}" + "-plain" * (not site.plan.speedups),
+        # The list of headers comes from the compile itself, with no run of the preprocessor.
+        "CCACHE_DEPEND": "1",
         # Generated headers are often as new as the job. Their content is still compared.
         "CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime,pch_defines,time_macros",
         **from_user("CCACHE_MAXSIZE"),
-        **further,
     }
 
 
-def write_tools(site: Site) -> None:
+def _settings(site: Site) -> dict[str, Any]:
     view, tools, facts = site.view, site.folders.tools, site.tools.facts
     hidden = {key: value for key, value in site.environment.items() if _HIDDEN_FLAGS.fullmatch(key)}
     is_clang = facts.compiler_name == "clang"
     hip_check = digest(facts.hip_digest, hidden) if hidden else facts.hip_digest
-    write_json(
-        tools / "settings.json",
-        {
-            "tree": view.path(site.folders.tree),
-            "shims": view.path(tools / "bin"),
-            "records": view.path(site.records),
-            "journal": view.path(site.runner.folder / JOURNAL),
-            "hip": {
-                "flags": HIP_CLANG_FLAGS if is_clang else [],
-                "wrapper": [view.path(tools / "device-headers")],
-                "ccache": _ccache(site, hip_check) if is_clang else None,
-            },
-            # The depend mode saves a preprocessor run. For HIP that run stays, so that a hit
-            # rests on what both passes read, and not on a list that hipwright adds to.
-            "host": {
-                "flags": HOST_FLAGS[site.plan.profile],
-                "wrapper": [],
-                "ccache": _ccache(site, facts.host_digest, CCACHE_DEPEND="1"),
-            },
+    can_split = is_clang and Version(facts.compiler) >= _FIRST_CLANG_TO_SPLIT
+    return {
+        "tree": view.path(site.folders.tree),
+        "shims": view.path(tools / "bin"),
+        "records": view.path(site.records),
+        "journal": view.path(site.runner.folder / JOURNAL),
+        "miss": view.path(tools / "miss"),
+        "admission": view.path(site.folders.admission),
+        "placeholder": view.path(tools / "placeholder"),
+        "plain": not site.plan.speedups,
+        "hip": {
+            "family": facts.compiler_name,
+            "flags": HIP_CLANG_FLAGS if is_clang else [],
+            "split": can_split and site.plan.speedups,
+            "ccache": _ccache(site, hip_check) if is_clang else None,
         },
-    )
+        "host": {
+            "family": facts.host_family,
+            "flags": HOST_FLAGS[site.plan.profile],
+            "split": False,
+            "ccache": _ccache(site, facts.host_digest),
+        },
+    }
+
+
+def write_tools(site: Site) -> None:
+    view, tools = site.view, site.folders.tools
+    write_json(tools / "settings.json", _settings(site))
+    write_text(tools / "placeholder", "hipwright puts the device code here\n")
     settings = shlex.quote(view.path(tools / "settings.json"))
     for name, script, first in (
-        ("launch", "launcher.py", f"{settings} host"),
-        ("hipcc", "launcher.py", f'{settings} hip "$HIPWRIGHT_HIPCC"'),
-        ("device-headers", "device_headers.py", ""),
+        ("launch", "launch.py", f"job {settings} host"),
+        ("hipcc", "launch.py", f'job {settings} hip "$HIPWRIGHT_HIPCC"'),
+        ("miss", "launch.py", f"miss {settings}"),
         ("bin/cmake", "cmake_shim.py", settings),
     ):
-        start = shlex.join([site.plan.toolchain.python, "-IS", view.path(SCRIPTS / script)])
+        start = shlex.join([site.plan.toolchain.python, "-BIS", view.path(SCRIPTS / script)])
         write_text(tools / name, f'#!/bin/sh\nexec {start} {first} "$@"\n', 0o755)
 
 
@@ -94,7 +118,19 @@ def initial_cache(site: Site) -> Path:
     return file
 
 
-def _launch_find_hip(site: Site, edge: Edge) -> tuple[str, str]:
+def _without_repeated_work(script: str, hipconfig: Callable[[str, str], str]) -> str:
+    """For each file, FindHIP asks hipconfig three things and runs the preprocessor once more."""
+    program = re.search(r'^set\(HIP_HIPCONFIG_EXECUTABLE "(.*)"\)', script, re.M)
+    if program:
+        script = _HIPCONFIG_CALL.sub(
+            lambda found: f"set({found[2]} {_cmake_text(hipconfig(program[1], found[1]))})", script
+        )
+    return script.replace(_STEP, _STEP_UNLESS_LISTING_HEADERS)
+
+
+def _launch_find_hip(
+    site: Site, edge: Edge, hipconfig: Callable[[str, str], str]
+) -> tuple[str, str]:
     """Make an edge run a copy of FindHIP's script that calls the launcher.
 
     CMake's launcher variables miss FindHIP, and ROCm's own files overwrite the variable that
@@ -115,7 +151,7 @@ def _launch_find_hip(site: Site, edge: Edge) -> tuple[str, str]:
             f"this ROCm's FindHIP writes a script that hipwright cannot read: {original}"
         )
     copy = original.with_suffix(".launched.cmake")
-    write_text(copy, text)
+    write_text(copy, _without_repeated_work(text, hipconfig) if site.plan.speedups else text)
     edge.variables["COMMAND"] = edge.variables["COMMAND"].replace(original.name, copy.name)
     # FindHIP learns a file's headers only when CMake runs again. ninja can do better.
     edge.variables |= {"depfile": escape(f"{edge.output}.d"), "deps": "gcc"}
@@ -130,6 +166,10 @@ def adapt_graph(site: Site, graph: Graph) -> list[dict[str, str]]:
     def generated_behind(targets: tuple[str, ...]) -> list[str]:
         return [each.outputs[""][0] for each in graph.generators_behind(list(targets))]
 
+    @cache
+    def hipconfig(program: str, flag: str) -> str:
+        return process.capture(site.view.command(program, flag)).text.strip()
+
     objects = []
     for edge in graph.edges:
         # Left to itself, ninja would run CMake and lose these changes.
@@ -139,11 +179,27 @@ def adapt_graph(site: Site, graph: Graph) -> list[dict[str, str]]:
             continue
         entry = {"kind": "host", "object": edge.output, "source": unescape(edge.inputs[""][0])}
         if edge.is_find_hip:
-            source, script = _launch_find_hip(site, edge)
+            source, script = _launch_find_hip(site, edge, hipconfig)
             entry |= {"kind": "hip", "source": source, "script": script}
-            # CMake makes a HIP object wait for whole libraries. It needs only generated files.
-            edge.inputs["||"] = generated_behind(tuple(edge.inputs["||"]))
+        # CMake makes HIP objects wait for whole libraries, and the host files beside them for
+        # all HIP objects. An object needs only generated files.
+        edge.inputs["||"] = generated_behind(tuple(edge.inputs["||"]))
         entry["source"] = os.path.relpath(site.host_path(entry["source"]), site.folders.tree)
         objects.append(entry)
-    graph.add_alias(HIP_OBJECTS, [edge for edge in graph.edges if edge.is_find_hip])
+    graph.add_alias(OBJECTS, [edge for edge in graph.edges if edge.is_object])
     return objects
+
+
+def compilations(site: Site, graph: Graph) -> Iterator[Compilation]:
+    """The C++ and HIP files of an adapted graph."""
+    for edge in graph.edges:
+        if edge.is_find_hip:
+            script = text_of(site.host_path(f"{edge.output}.cmake").read_bytes())
+            flags = " ".join(_HIP_FLAGS.findall(script)).replace(";", " ")
+        elif edge.rule.startswith("CXX_COMPILER"):
+            flags = " ".join(
+                edge.variables.get(each, "") for each in ("DEFINES", "INCLUDES", "FLAGS")
+            )
+        else:
+            continue
+        yield Compilation(edge.output, unescape(edge.inputs[""][0]), flags, edge.is_find_hip)

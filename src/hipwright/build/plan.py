@@ -22,8 +22,9 @@ from hipwright.wheels.naming import targets_slug, wheel_version
 STAGES = ("toolchain", "checkout", "patch", "hipify", "configure", "compile", "package", "verify")
 HOST_FLAGS = {"release": (), "quick": ("-O0",)}
 """What each profile adds to host code. Device code is the same in all."""
-# With this, clang also points at the loop that it could not unroll. The code stays the same.
-HIP_CLANG_FLAGS = ("-Rpass-missed=transform-warning",)
+# With this, clang points at the loop that it could not unroll, and says why where it knows.
+# The code stays the same.
+HIP_CLANG_FLAGS = ("-Rpass-missed=transform-warning|unroll",)
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Plan:
     only: tuple[str, ...] = ()
     allow_other_versions: bool = False
     allow_missing_kernels: bool = False
+    speedups: bool = True
     is_probe: bool = False
     """Bisect's builds have a tree of their own, and their `only` may match nothing."""
 

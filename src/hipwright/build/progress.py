@@ -5,11 +5,10 @@ import re
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import mean
 from typing import Any
 
 import psutil
@@ -17,8 +16,6 @@ import psutil
 from hipwright.runner import Observer
 
 _STATUS = re.compile(r"\[\d+/\d+\] (?:Building \w+ object (.*)|.*)")
-# The means of a real build, for files that have no record yet.
-_TYPICAL_SECONDS = {"hip": 30.0, "host": 12.0}
 _RECENT_JOBS = 30
 
 
@@ -35,16 +32,6 @@ def read_jobs(journal: Path) -> list[dict[str, Any]]:
     ]
 
 
-def expected_seconds(records: Path, objects: Iterable[dict[str, str]]) -> dict[str, float]:
-    recorded = [json.loads(each.read_bytes()) for each in records.glob("*.json")]
-    known = {each["object"].removeprefix("build/"): each["cpu_seconds"] for each in recorded}
-    typical = {
-        kind: mean([each["cpu_seconds"] for each in recorded if each["kind"] == kind] or [guess])
-        for kind, guess in _TYPICAL_SECONDS.items()
-    }
-    return {each["object"]: known.get(each["object"], typical[each["kind"]]) for each in objects}
-
-
 class Estimate:
     """Scales the work that is left by the recent pace, which a run of cache hits soon leaves."""
 
@@ -54,8 +41,8 @@ class Estimate:
         self._count = len(pending)
         self._recent = deque([(time.monotonic(), sum(pending.values()))], maxlen=_RECENT_JOBS)
 
-    def read(self, line: str) -> None:
-        if self._left.pop(object_in(line) or "", None) is None:
+    def finished(self, name: str) -> None:
+        if self._left.pop(name, None) is None:
             return
         now, left = time.monotonic(), sum(self._left.values())
         then, left_then = self._recent[0]

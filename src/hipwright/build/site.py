@@ -38,6 +38,14 @@ class Folders:
         return self.top / "tools"
 
     @property
+    def headers(self) -> Path:
+        return self.tools / "headers"
+
+    @property
+    def admission(self) -> Path:
+        return self.tools / "admission.socket"
+
+    @property
     def shadow(self) -> Path:
         return self.top / "rocm"
 
@@ -152,10 +160,13 @@ class Site:
         return digest(
             self.view.toolchain.identity(),
             self.view.path(self.folders.tree),
-            self.tools.facts.model_dump(exclude={"environment", "ccache", "programs"}),
+            self.tools.facts.model_dump(
+                exclude={"environment", "ccache", "programs", "host_family"}
+            ),
             [mount.host.name for mount in self.tools.view.mounts],
             self.environment,
             self.plan.pin.cmake,
             self.plan.profile,
             [patch.sha256 for patch in self.plan.patches_on("rocm")],
+            *["no speedups"] * (not self.plan.speedups),
         )

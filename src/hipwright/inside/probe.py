@@ -101,14 +101,17 @@ def hip_compiler(prefix: str, hipcc: str) -> "tuple[str, str, list[str], dict[st
     return "clang", first(r"clang version (\d+\.\d+\.\d+)", plan), files, needed
 
 
-def host_compiler() -> "tuple[str, list[str]]":
+def host_compiler() -> "tuple[str, str, list[str]]":
+    """Its family, version and files."""
     cxx = shutil.which(os.environ.get("CXX", "c++"))
     if not cxx:
-        return "", []
+        return "", "", []
     parts = [output(cxx, "-print-prog-name=" + each).strip() for each in ("cc1", "cc1plus", "as")]
     files = [shutil.which(each) for each in [cxx, os.environ.get("CC", "cc")] + parts]
     version = first(r"(\d+\.\d+\.\d+)", output(cxx, "-dumpfullversion", "-dumpversion"))
-    return version, [each for each in files if each]
+    macros = output(cxx, "-dM", "-E", "-x", "c++", os.devnull)
+    family = "clang" if "__clang__" in macros else "gcc" if "__GNUC__" in macros else "other"
+    return family, version, [each for each in files if each]
 
 
 def stamp(path: str) -> str:
@@ -152,7 +155,7 @@ def main(memo_file: str) -> None:
     os.environ["ROCM_PATH"] = prefix
     memo = json.loads(text_of(memo_file) or "{}")
     compiler, compiler_version, hip_files, needed = hip_compiler(prefix, hipcc)
-    host_version, host_files = host_compiler()
+    host_family, host_version, host_files = host_compiler()
     facts = {
         "rocm_path": prefix,
         "rocm": rocm_version(prefix),
@@ -160,10 +163,11 @@ def main(memo_file: str) -> None:
         "compiler_name": compiler,
         "compiler": compiler_version,
         "host_compiler": host_version,
+        "host_family": host_family,
         "python": platform.python_version(),
         "glibc": first(r"(\d+\.\d+)", os.confstr("CS_GNU_LIBC_VERSION") or ""),
         "ccache": first(r"version (\d+\.\d+)", output("ccache", "--version")),
-        "programs": [each for each in ("cmake", "ninja") if shutil.which(each)],
+        "programs": [each for each in ("cmake", "mold", "ninja") if shutil.which(each)],
         "environment": dict(needed, PATH=os.environ["PATH"]),
         "hip_digest": content_digest(hip_files, memo),
         "host_digest": content_digest(host_files, memo),

@@ -46,3 +46,4 @@ class Catalog:
 PINS = Catalog("pin", "pins")
 TOOLCHAINS = Catalog("toolchain", "pins/toolchains", other_choices=("rootfs", "container"))
 PATCHES = Catalog("patch", "patches", (*_YAML, ".diff", ".patch"))
+COMPANIONS = Catalog("companion", "pins/companions")

@@ -9,7 +9,7 @@ from pydantic import AfterValidator
 from hipwright.errors import BadInput, HipwrightError
 from hipwright.files import user_path
 from hipwright.recipe import gfx
-from hipwright.recipe.catalog import PATCHES, PINS, TOOLCHAINS
+from hipwright.recipe.catalog import COMPANIONS, PATCHES, PINS, TOOLCHAINS
 from hipwright.recipe.fields import (
     Gibibytes,
     InnerPath,
@@ -54,7 +54,7 @@ class ExpectedEra(Model):
 
     hipify: tuple[InnerPath, ...] = ("tools/amd_build/build_amd.py",)
     target_variables: tuple[TargetVariable, ...] = ("PYTORCH_ROCM_ARCH",)
-    backend: Literal["setup.py"] = "setup.py"
+    backend: Literal["setup.py", "scikit-build-core"] = "setup.py"
 
 
 class Generated(Model):
@@ -85,6 +85,8 @@ class Pin(Versioned):
     run_requirements: tuple[Requirement, ...] = ()
     known_failures: tuple[Text, ...] = ()
     """Tests of upstream's suite that are expected to fail."""
+    companions: dict[str, Path] = {}
+    """The recipe of each companion that fits this PyTorch."""
     job_memory_gib: Gibibytes = 2
     disk_gib: Gibibytes = 0.1
     fallback: str | None = None
@@ -115,6 +117,10 @@ def _resolve_references(content: dict[str, Any], path: Path) -> None:
     for key in ("patches", "extra_patches"):
         if isinstance(content.get(key), list):
             content[key] = [PATCHES.find(str(each), path) for each in content[key]]
+    if isinstance(companions := content.get("companions"), dict):
+        content["companions"] = {
+            name: each and COMPANIONS.find(str(each), path) for name, each in companions.items()
+        }
     toolchain = content.get("toolchain")
     if isinstance(toolchain, str):
         content["toolchain"] = load_toolchain(toolchain, path)

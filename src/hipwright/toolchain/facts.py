@@ -21,6 +21,7 @@ class Facts(Model):
     compiler_name: str
     compiler: str
     host_compiler: str
+    host_family: str
     python: str
     glibc: str
     ccache: str

@@ -1,0 +1,73 @@
+"""The precompiled headers of one run. Each is planned and made only when jobs miss the cache."""
+
+import shutil
+from collections import Counter
+from collections.abc import Collection
+from functools import cached_property
+
+from hipwright.build.graph import Compilation, Graph
+from hipwright.build.includes import Tree
+from hipwright.build.launcher import compilations
+from hipwright.build.precompile import Precompiled, choose_headers, switches_of
+from hipwright.build.site import Site
+from hipwright.files import digest, text_of, write_text
+from hipwright.workspace import GIB
+
+_COST_IN_PARSES = {"gcc": 4.0, "clang": 1.5}
+"""What making a header costs. Writing gcc's takes three times as long as parsing it."""
+_ROOM_TO_LEAVE_GIB = 2
+
+
+class Headers:
+    def __init__(self, site: Site, pending: Collection[str]) -> None:
+        self._site, self._pending = site, set(pending)
+        self._tree = Tree(site.folders.tree, site.view.path(site.folders.tree))
+        self._planned: dict[str, dict[str, Precompiled]] = {}
+        self._misses: Counter[tuple[str, str]] = Counter()
+        self._made: set[str] = set()
+
+    @cached_property
+    def _compilations(self) -> dict[str, Compilation]:
+        graph = Graph(text_of((self._site.folders.build / "build.ninja").read_bytes()))
+        return {each.object: each for each in compilations(self._site, graph)}
+
+    def _plan(self, flags: str, cost: float) -> dict[str, Precompiled]:
+        """The choice goes by all files of the build, so that it is the same in every run."""
+        if flags not in self._planned:
+            every = self._compilations.values()
+            sharing = [each for each in every if each.flags == flags]
+            chosen = choose_headers(self._tree, sharing, switches_of(every), cost)
+            self._planned[flags] = {name: each for each in chosen for name in each.objects}
+        return self._planned[flags]
+
+    def _has_room(self) -> bool:
+        free = shutil.disk_usage(self._site.folders.top).free / GIB
+        return free > self._site.plan.pin.disk_gib + _ROOM_TO_LEAVE_GIB
+
+    def assign(self, name: str, part: str) -> tuple[str | None, bool]:
+        """The header for a pass over one file, as the job sees it, and whether to make it first."""
+        site = self._site
+        is_hip = part != "whole"
+        cost = _COST_IN_PARSES.get("clang" if is_hip else site.tools.facts.host_family)
+        # clang makes a header for one target only.
+        if not cost or len(self._pending) <= cost or (part == "device" and site.plan.targets[1:]):
+            return None, False
+        own = self._compilations.get(name)
+        if not own or own.is_hip != is_hip:
+            return None, False
+        # The one or two files that a new target or version changes are not worth a plan.
+        self._misses[own.flags, part] += 1
+        if self._misses[own.flags, part] == 1 or not (
+            chosen := self._plan(own.flags, cost).get(name)
+        ):
+            return None, False
+        file = site.folders.headers / f"{digest(own.flags, chosen.text)[:12]}-{part}.h"
+        left = len(self._pending.intersection(chosen.objects))
+        is_new = file.name not in self._made and left > cost and self._has_room()
+        if is_new:
+            self._made.add(file.name)
+            write_text(file, chosen.text)
+        return site.view.path(file), is_new
+
+    def finished(self, name: str) -> None:
+        self._pending.discard(name)

@@ -1,0 +1,1 @@
+"""What stands between ninja and a compiler: ninja -> `job` -> ccache -> `miss` -> the compiler."""

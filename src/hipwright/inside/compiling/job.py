@@ -1,0 +1,104 @@
+"""Make one object through ccache, and keep what that cost and what the compiler said.
+
+Arguments: ``(host|hip) COMPILER ARGUMENT...``
+"""
+
+import hashlib
+import json
+import os
+import sys
+import time
+
+from . import passes
+from .commands import Ended, source_of, take, value_after, write
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+RECORD_FORMAT = 1
+
+
+class Job:
+    def __init__(self, settings: "dict[str, Any]", kind: str, output: str) -> None:
+        self._own = settings[kind]
+        self._miss = settings["miss"]
+        self._kind = kind
+        self._output = output
+        self._name = os.path.relpath(output, settings["tree"])
+        self.messages = b""
+        self.cpu_seconds = 0.0
+        self.peak_bytes = 0
+        self.compiles = []  # type: list[dict[str, Any]]
+        """One report for each pass that missed the cache."""
+        take(output + ".cost")
+
+    def run(self, part: str, command: "list[str]") -> int:
+        about = {"object": self._name, "kind": self._kind, "part": part}
+        environment = {"HIPWRIGHT_JOB": json.dumps(dict(about, report=self._output + ".cost"))}
+        if self._own["ccache"]:
+            environment.update(self._own["ccache"], CCACHE_PREFIX=self._miss)
+        ended = Ended(["ccache" if self._own["ccache"] else self._miss] + command, **environment)
+        self.messages += ended.messages
+        self.cpu_seconds += ended.cpu_seconds
+        self.peak_bytes = max(self.peak_bytes, ended.peak_bytes)
+        self.compiles += map(json.loads, take(self._output + ".cost").decode().splitlines())
+        return ended.status
+
+    def costs(self) -> "dict[str, Any]":
+        """The file's own costs are apart from those of waiting, retrying and precompiling."""
+
+        def total(key: str) -> float:
+            return round(float(sum(each[key] for each in self.compiles)), 3)
+
+        peaks = [each["peak_bytes"] for each in self.compiles]
+        return {
+            "cached": not self.compiles,
+            "cpu_seconds": round(self.cpu_seconds - total("other_cpu_seconds"), 3),
+            "peak_bytes": max(peaks or [self.peak_bytes]),
+            "other_cpu_seconds": total("other_cpu_seconds"),
+            "waited_seconds": total("waited_seconds"),
+            "passes": {each["part"]: each["how"] for each in self.compiles},
+            "kills": int(total("kills")),
+        }
+
+
+def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
+    kind, command = arguments[0], arguments[1:]
+    source, output = source_of(command), value_after("-o", command)
+    if not ("-c" in command and source and output):
+        os.execvp(command[0], command)
+    if os.environ.get("HIPWRIGHT_SHOW_DRIVER"):
+        os.execvp(command[0], command + ["-###"])
+
+    command += settings[kind]["flags"]
+    output = os.path.abspath(output)
+    name = os.path.relpath(output, settings["tree"])
+    key = hashlib.sha256(os.fsencode(name)).hexdigest()
+    if "-MD" not in command:
+        command += ["-MD", "-MT", output, "-MF", output + ".d"]
+    started = time.time()
+    job = Job(settings, kind, output)
+    if settings[kind]["split"]:
+        status = passes.compile_apart(job, command, key[:16], settings["placeholder"])
+    else:
+        status = job.run("whole", command)
+
+    entry = {
+        "format": RECORD_FORMAT,
+        "kind": kind,
+        "source": os.path.relpath(source, settings["tree"]),
+        "object": name,
+        "status": status,
+        "started": round(started, 3),
+        "seconds": round(time.time() - started, 3),
+    }
+    entry.update(job.costs())
+    write(output + ".messages", job.messages)
+    sys.stderr.buffer.write(job.messages)
+    with open(settings["journal"], "ab", buffering=0) as journal:
+        journal.write(json.dumps(entry).encode() + b"\n")
+    if status == 0 and not entry["cached"]:
+        entry["messages"] = job.messages.decode("utf-8", "replace")
+        write(os.path.join(settings["records"], key[:20] + ".json"), json.dumps(entry).encode())
+    return status

@@ -1,0 +1,127 @@
+"""What ccache runs on a miss: wait for memory, compile, and try again if that was killed.
+
+Arguments: ``COMPILER ARGUMENT...``
+"""
+
+import json
+import os
+import re
+import socket
+import sys
+import time
+
+from .commands import Ended, read, source_of, value_after
+from .compiler import Compiler, is_ready
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_KILLED = 128 + 9
+_NO_MEMORY = re.compile(
+    rb"Killed signal terminated program|internal compiler error: Killed|^Killed$|command: Killed"
+    rb"|line \d+: +\d+ Killed|^virtual memory exhausted|^\S+: out of memory|ERROR: out of memory"
+    rb"|instance of '(?:std::|St9)bad_alloc'",
+    re.M,
+)
+_UNSUPERVISED = {"header": None, "precompile": False, "alone": True, "room": 0}
+
+
+def _kills_so_far() -> "list[bytes]":
+    return re.findall(rb"oom_kill \d+", read("/proc/vmstat"))
+
+
+def _ask(path: str, request: "dict[str, Any]", line: socket.socket) -> "dict[str, Any]":
+    """Wait for hipwright to admit the job. It counts as running until the line is closed."""
+    if not os.path.exists(path):
+        return _UNSUPERVISED
+    # A socket's address can be only 107 bytes long.
+    line.connect("/proc/self/fd/{}".format(os.open(path, os.O_PATH)))
+    line.sendall(json.dumps(request).encode() + b"\n")
+    with line.makefile("r") as answers:
+        return dict(json.loads(answers.readline()))
+
+
+class Miss:
+    def __init__(self, settings: "dict[str, Any]", command: "list[str]") -> None:
+        self._job = json.loads(os.environ["HIPWRIGHT_JOB"])
+        self._settings = settings
+        self._family = settings[self._job["kind"]]["family"]
+        self._command = command
+        self._compiler = Compiler(command, self._job["kind"], self._job["part"], self._family)
+        self._cpu_seconds = 0.0
+        self._how = "plain"
+
+    def _counted(self, ended: Ended) -> Ended:
+        self._cpu_seconds += ended.cpu_seconds
+        return ended
+
+    def _compile(self, grant: "dict[str, Any]", is_frugal: bool) -> Ended:
+        header = grant["header"]
+        if grant["precompile"]:
+            self._counted(self._compiler.precompile(header))
+        self._how = "plain"
+        if header and is_ready(header):
+            ended = self._counted(self._compiler.compile(header, is_frugal))
+            self._how = "precompiled"
+            if not ended.status or self._was_killed(ended):
+                return ended
+            self._how = "fell back"
+        return self._counted(self._compiler.compile(None, is_frugal))
+
+    @staticmethod
+    def _was_killed(ended: Ended) -> bool:
+        return ended.status == _KILLED or bool(ended.status and _NO_MEMORY.search(ended.messages))
+
+    def _died_silently(self, ended: Ended, kills_before: "list[bytes]") -> bool:
+        """hcc exits 0 when the kernel kills one of its parts, and leaves code out."""
+        output = value_after("-o", self._command)
+        if ended.status:
+            return False
+        is_empty = not (os.path.exists(output) and os.path.getsize(output))
+        return is_empty or (self._family == "hcc" and _kills_so_far() != kills_before)
+
+    def _give_up(self, ended: Ended, grant: "dict[str, Any]") -> None:
+        needs = max(grant.get("recorded", 0), ended.peak_bytes) / 2**20
+        ended.status = ended.status or _KILLED
+        ended.messages += (
+            (
+                "{}: error: this file alone does not fit in memory: it needs {:.0f} MiB or more, "
+                "and {:.0f} MiB were free\n"
+            )
+            .format(source_of(self._command), needs, grant["room"] / 2**20)
+            .encode()
+        )
+
+    def run(self) -> int:
+        request = dict(self._job, kills=0, killed_at=0)
+        waited = 0.0
+        while True:
+            with socket.socket(socket.AF_UNIX) as line:
+                asked = time.time()
+                grant = _ask(self._settings["admission"], request, line)
+                waited += time.time() - asked
+                before = _kills_so_far()
+                ended = self._compile(grant, bool(request["kills"]) or self._settings["plain"])
+            if not (self._was_killed(ended) or self._died_silently(ended, before)):
+                break
+            if request["kills"] and grant["alone"]:
+                self._give_up(ended, grant)
+                break
+            request.update(kills=request["kills"] + 1, killed_at=ended.peak_bytes)
+        report = {
+            "part": self._job["part"],
+            "how": self._how,
+            "peak_bytes": ended.peak_bytes,
+            "other_cpu_seconds": self._cpu_seconds - ended.cpu_seconds,
+            "waited_seconds": waited,
+            "kills": request["kills"],
+        }
+        with open(self._job["report"], "a") as stream:
+            stream.write(json.dumps(report) + "\n")
+        sys.stderr.buffer.write(ended.messages)
+        return ended.status
+
+
+def main(settings: "dict[str, Any]", command: "list[str]") -> int:
+    return Miss(settings, command).run()
