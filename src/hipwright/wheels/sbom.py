@@ -1,0 +1,184 @@
+"""A wheel's manifest as a CycloneDX bill of materials, in the place that PEP 770 gives it."""
+
+import re
+import uuid
+from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.parse import quote
+
+from packageurl import PackageURL
+
+from hipwright.files import digest, write_json
+
+NAME = "sboms/hipwright.cdx.json"
+SPEC_VERSION = "1.6"
+_Json = dict[str, Any]
+
+
+def _properties(values: _Json) -> list[_Json]:
+    """A list becomes one property for each of its items."""
+    return [
+        {"name": f"hipwright:{name}", "value": str(each)}
+        for name, value in sorted(values.items())
+        for each in (value if isinstance(value, list) else [value])
+        if each is not None
+    ]
+
+
+def _sha256(value: str) -> list[_Json]:
+    return [{"alg": "SHA-256", "content": value}]
+
+
+def _as_uri(address: str) -> str:
+    """git also takes a path, or HOST:PATH, and neither is a URI."""
+    if address.startswith("/"):
+        return PurePosixPath(address).as_uri()
+    address = re.sub(r"^([^/:]+):(?!//)/?", r"ssh://\1/", address)
+    return quote(address, safe="%/:@?#&=+~,;![]")
+
+
+def _component(kind: str, role: str, name: str, **fields: Any) -> _Json:
+    given = {key: value for key, value in fields.items() if value}
+    return {"type": kind, "bom-ref": f"{role}:{name}", "name": name, **given}
+
+
+def _repository(role: str, name: str, where: _Json) -> _Json:
+    reference = {"type": "vcs", "url": _as_uri(where["url"])}
+    return _component(
+        "library", role, name, version=where["commit"], externalReferences=[reference]
+    )
+
+
+def _source(name: str, source: _Json) -> _Json:
+    if source["kind"] == "git":
+        return _repository("source", name, source)
+    if source["kind"] == "debian":
+        package, version = source["package"], source["version"]
+        return _component(
+            "library",
+            "source",
+            package,
+            version=version,
+            purl=PackageURL("deb", "debian", package, version, {"arch": "source"}).to_string(),
+            components=[
+                _component("file", "source-file", file, hashes=_sha256(sha256))
+                for file, sha256 in sorted(source["files"].items())
+            ],
+            properties=_properties({"skipped-patch": list(source["skip_patches"])}),
+        )
+    if source["kind"] == "archive":
+        reference = {"type": "source-distribution", "url": _as_uri(source["url"])}
+        hashes = _sha256(source["sha256"])
+        return _component("library", "source", name, hashes=hashes, externalReferences=[reference])
+    content = _properties({"folder-digest": source["sha256"]})
+    return _component("library", "source", name, properties=content)
+
+
+def _pedigree(name: str, manifest: _Json) -> _Json:
+    patches = [
+        {
+            "type": "unofficial",
+            "resolves": [
+                {
+                    "type": "defect",
+                    "id": each["sha256"],
+                    "name": each["name"],
+                    "description": each["reason"],
+                }
+            ],
+        }
+        for each in manifest["patches"]
+    ]
+    pedigree: _Json = {"ancestors": [_source(name, manifest["source"])], "patches": patches}
+    if manifest["edits"]:
+        pedigree["notes"] = f"Edited by hand: {', '.join(sorted(manifest['edits']))}"
+    return pedigree
+
+
+def _contents(manifest: _Json) -> list[_Json]:
+    """What is inside the wheel, other than the project's own code."""
+    submodules = manifest["source"].get("submodules", {})
+    found = [_repository("submodule", path, where) for path, where in sorted(submodules.items())]
+    paths = {PurePosixPath(path).name: path for path in manifest["libraries"]}
+    for name, copy in sorted(manifest["bundled"].items()):
+        hashes = _sha256(manifest["libraries"][paths[copy]])
+        evidence = {"occurrences": [{"location": paths[copy]}]}
+        found.append(_component("library", "bundled", name, hashes=hashes, evidence=evidence))
+    return found
+
+
+def _needed(manifest: _Json) -> list[_Json]:
+    """What the wheel loads from outside itself."""
+    outside = _properties({"bundled": "false"})
+    needs = manifest["needs"]
+    of_rocm = outside + _properties({"rocm": needs["rocm"]})
+    return [
+        _component("library", "needed", name, scope="required", properties=of_rocm)
+        for name in sorted(needs["rocm_libraries"])
+    ]
+
+
+def _toolchain(about: _Json) -> list[_Json]:
+    versions = {
+        "ROCm": about["rocm"],
+        about["compiler_name"]: about["compiler"],
+        "host C++ compiler": about["host_compiler"],
+        "Python": about["python"],
+        "glibc": about["glibc"],
+    }
+    recipe = about["recipe"]
+    facts = {key: about[key] for key in ("identity", "hip_digest", "host_digest")}
+    environment = _component(
+        "container" if recipe["kind"] == "container" else "platform",
+        "toolchain",
+        recipe["name"],
+        properties=_properties(facts | {"kind": recipe["kind"], "image": recipe.get("image")}),
+    )
+    tools = [
+        _component("application", "tool", name, version=version)
+        for name, version in versions.items()
+    ]
+    return [environment, *tools]
+
+
+def sbom_of(name: str, manifest: _Json) -> _Json:
+    """It holds no time and nothing random, so that equal builds give equal wheels."""
+    facts = {
+        "pin": manifest["pin"],
+        "profile": manifest["profile"],
+        "companion": manifest.get("companion"),
+        "built-against-torch": manifest.get("torch"),
+        "target": manifest["targets"],
+        "feature-off": sorted(manifest["features_off"]),
+    }
+    wheel = _component(
+        "library",
+        "wheel",
+        name,
+        version=manifest["version"],
+        purl=PackageURL("pypi", None, name, manifest["version"]).to_string(),
+        pedigree=_pedigree(name, manifest),
+        properties=_properties(facts),
+    )
+    components = _contents(manifest) + _needed(manifest)
+    maker = _component("application", "tool", "hipwright", version=manifest["hipwright"])
+    references = [each["bom-ref"] for each in components]
+    content = {
+        "metadata": {
+            "lifecycles": [{"phase": "build"}],
+            "tools": {"components": [maker]},
+            "component": wheel,
+        },
+        "components": components,
+        "dependencies": [{"ref": wheel["bom-ref"], "dependsOn": references}],
+        "formulation": [{"components": _toolchain(manifest["toolchain"])}],
+    }
+    serial = uuid.uuid5(uuid.NAMESPACE_OID, digest(content))
+    head = {"bomFormat": "CycloneDX", "specVersion": SPEC_VERSION, "serialNumber": serial.urn}
+    return head | {"version": 1} | content
+
+
+def write_sbom(dist_info: Path, manifest: _Json) -> None:
+    """Call it before the wheel is packed, so that RECORD lists the file."""
+    project = dist_info.name.partition("-")[0]
+    write_json(dist_info / NAME, sbom_of(project, manifest))
