@@ -4,7 +4,14 @@ from hypothesis import strategies as st
 from support import write
 
 from hipwright.errors import BadInput, MachineLacks
-from hipwright.recipe.gfx import Target, detect_targets, parse_targets, table
+from hipwright.recipe.gfx import (
+    Target,
+    detect_targets,
+    features_off,
+    parse_targets,
+    run_environment,
+    table,
+)
 
 
 @pytest.mark.parametrize(
@@ -82,3 +89,43 @@ def test_auto_reads_the_kernels_topology_and_skips_the_cpu(tmp_path):
 def test_auto_without_a_gpu_says_to_name_one(tmp_path):
     with pytest.raises(MachineLacks, match="no AMD GPU"):
         detect_targets(tmp_path)
+
+
+ATTENTION = {"USE_FLASH_ATTENTION", "USE_MEM_EFF_ATTENTION"}
+COMPOSABLE_KERNEL = {"USE_ROCM_CK_GEMM", "USE_ROCM_CK_SDPA"}
+FP8 = {"USE_FBGEMM_GENAI", "USE_MSLK"}
+
+
+@pytest.mark.parametrize(
+    ("targets", "off"),
+    [
+        ("gfx803", ATTENTION | COMPOSABLE_KERNEL | FP8),
+        ("gfx906:xnack-", ATTENTION | COMPOSABLE_KERNEL | FP8),
+        ("gfx1010", ATTENTION | COMPOSABLE_KERNEL | FP8),
+        ("gfx1100", COMPOSABLE_KERNEL | FP8),
+        ("gfx90a:xnack+", FP8),
+        ("mi300x", set()),
+        ("gfx942,gfx1201", COMPOSABLE_KERNEL | FP8),
+    ],
+)
+def test_a_feature_is_off_if_any_target_lacks_it(targets, off):
+    assert set(features_off(parse_targets([targets]))) == off
+
+
+def test_the_reason_names_only_the_targets_that_lack_the_feature():
+    targets = parse_targets(["gfx906:xnack-,gfx1100,gfx906:xnack+,gfx803"])
+    assert "for gfx906, gfx803: AOTriton" in features_off(targets)["USE_FLASH_ATTENTION"]
+
+
+def test_hipblaslt_is_avoided_at_run_time_only_where_it_cannot_run():
+    assert run_environment(parse_targets(["gfx90a,gfx906"])) == {"TORCH_BLAS_PREFER_HIPBLASLT": "0"}
+    assert run_environment(parse_targets(["gfx90a,gfx1100"])) == {}
+
+
+def test_the_table_agrees_with_itself():
+    processors = table().processors
+    assert {name for each in table().capabilities for name in each.only_on} <= set(processors)
+    for name, each in processors.items():
+        assert table().name_of(each.machine) == name
+        assert all(table().with_pci_id(device) == name for device in each.pci_ids)
+        assert all(parse_targets([card]) == (Target(name),) for card in each.cards)

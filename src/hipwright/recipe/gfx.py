@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -36,8 +36,19 @@ class Processor(Model):
     rocm: RocmRange | None = None
 
 
+class Capability(Model):
+    """A library that serves only some processors, and how PyTorch is kept from using it."""
+
+    name: str
+    only_on: tuple[str, ...]
+    reason: str
+    build_switches: tuple[str, ...] = ()
+    run_environment: dict[str, str] = {}
+
+
 class GfxTable(Versioned):
     typos: dict[str, str]
+    capabilities: tuple[Capability, ...]
     processors: dict[str, Processor]
     generics: dict[str, _Hex]
 
@@ -103,6 +114,28 @@ class Target:
             )
             for sramecc in ((True, False) if self.sramecc is None else (self.sramecc,))
         )
+
+
+def capabilities_lacking(targets: Sequence[Target]) -> list[tuple[Capability, str]]:
+    """Each capability that some of the targets lack, with a sentence that says which and why."""
+    processors = dict.fromkeys(each.processor for each in targets)
+    return [
+        (each, f"No {each.name} for {', '.join(without)}: {each.reason}.")
+        for each in table().capabilities
+        if (without := [name for name in processors if name not in each.only_on])
+    ]
+
+
+def features_off(targets: Sequence[Target]) -> dict[str, str]:
+    """The build's switches that one wheel for all of the targets has off, with the reasons."""
+    lacking = capabilities_lacking(targets)
+    return {switch: reason for each, reason in lacking for switch in each.build_switches}
+
+
+def run_environment(targets: Sequence[Target]) -> dict[str, str]:
+    """The variables that keep a running torch away from what the targets lack."""
+    lacking = capabilities_lacking(targets)
+    return {name: value for each, _ in lacking for name, value in each.run_environment.items()}
 
 
 def _card_key(name: str) -> str:

@@ -10,6 +10,29 @@
 format: 1
 typos:
   gfx806: gfx803
+# only_on follows the lists in PyTorch's aotriton.cmake, Context.cpp, CUDAHooks.cpp and ATen's
+# CMakeLists.txt. A release that has no such switch ignores it.
+capabilities:
+  - name: flash or memory-efficient attention
+    build_switches: [USE_FLASH_ATTENTION, USE_MEM_EFF_ATTENTION]
+    only_on: [gfx90a, gfx942, gfx950, gfx1100, gfx1101, gfx1102, gfx1103, gfx1150, gfx1151, gfx1152,
+              gfx1153, gfx1200, gfx1201, gfx1250]
+    reason: AOTriton has kernels only for gfx90a, gfx942, gfx950, gfx11 and gfx12
+  - name: Composable Kernel
+    build_switches: [USE_ROCM_CK_GEMM, USE_ROCM_CK_SDPA]
+    only_on: [gfx90a, gfx942, gfx950]
+    reason: PyTorch uses it only on gfx90a, gfx942 and gfx950, and for some others it does not compile
+  - name: grouped FP8 matrix products
+    # The library was renamed between 2.9 and 2.11.
+    build_switches: [USE_FBGEMM_GENAI, USE_MSLK]
+    only_on: [gfx942, gfx950]
+    reason: those kernels are written for gfx942 and gfx950
+  - name: hipBLASLt
+    # It has no switch, and is linked on every target.
+    run_environment: {TORCH_BLAS_PREFER_HIPBLASLT: "0"}
+    only_on: [gfx908, gfx90a, gfx942, gfx950, gfx1100, gfx1101, gfx1103, gfx1150, gfx1151, gfx1200,
+              gfx1201, gfx1250]
+    reason: PyTorch does not support it there, so matrix products go to rocBLAS
 processors:
   gfx803:
     machine: 0x2a
@@ -161,6 +184,7 @@ processors:
     cards: [RX 9070, RX 9070 XT, R9700]
     pci_ids: [7550]
     rocm: {first: 6.3}
+  gfx1250: {machine: 0x49}
 generics:
   gfx9-generic: 0x51
   gfx9-4-generic: 0x5f
