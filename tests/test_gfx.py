@@ -99,9 +99,9 @@ FP8 = {"USE_FBGEMM_GENAI", "USE_MSLK"}
 @pytest.mark.parametrize(
     ("targets", "off"),
     [
-        ("gfx803", ATTENTION | COMPOSABLE_KERNEL | FP8),
+        ("gfx803", ATTENTION | COMPOSABLE_KERNEL | FP8 | {"USE_NCCL"}),
         ("gfx906:xnack-", ATTENTION | COMPOSABLE_KERNEL | FP8),
-        ("gfx1010", ATTENTION | COMPOSABLE_KERNEL | FP8),
+        ("gfx1010", ATTENTION | COMPOSABLE_KERNEL | FP8 | {"USE_NCCL"}),
         ("gfx1100", COMPOSABLE_KERNEL | FP8),
         ("gfx90a:xnack+", FP8),
         ("mi300x", set()),

@@ -11,7 +11,7 @@ format: 1
 typos:
   gfx806: gfx803
 # only_on follows the lists in PyTorch's aotriton.cmake, Context.cpp, CUDAHooks.cpp and ATen's
-# CMakeLists.txt. A release that has no such switch ignores it.
+# CMakeLists.txt, and RCCL's default targets. A release that has no such switch ignores it.
 capabilities:
   - name: flash or memory-efficient attention
     build_switches: [USE_FLASH_ATTENTION, USE_MEM_EFF_ATTENTION]
@@ -27,6 +27,11 @@ capabilities:
     build_switches: [USE_FBGEMM_GENAI, USE_MSLK]
     only_on: [gfx942, gfx950]
     reason: those kernels are written for gfx942 and gfx950
+  - name: RCCL
+    build_switches: [USE_NCCL]
+    only_on: [gfx906, gfx908, gfx90a, gfx942, gfx950, gfx1030, gfx1100, gfx1101, gfx1102, gfx1151,
+              gfx1200, gfx1201]
+    reason: AMD does not build it there, so torch.distributed goes through Gloo
   - name: hipBLASLt
     # It has no switch, and is linked on every target.
     run_environment: {TORCH_BLAS_PREFER_HIPBLASLT: "0"}
@@ -131,14 +136,14 @@ processors:
     generic: gfx10-3-generic
     cards: [RX 6600, RX 6600 XT, RX 6650 XT, W6600]
     pci_ids: [73e0, 73e1, 73e3, 73ef, 73ff]
-  gfx1033: {machine: 0x39, generic: gfx10-3-generic, pci_ids: [163f]}
+  gfx1033: {machine: 0x39, generic: gfx10-3-generic, cards: [Steam Deck], pci_ids: [1435, 163f]}
   gfx1034:
     machine: 0x3e
     generic: gfx10-3-generic
     cards: [RX 6400, RX 6500 XT]
     pci_ids: [7421, 7422, 7423, 7424, 743f]
   gfx1035: {machine: 0x3d, generic: gfx10-3-generic, cards: [Radeon 680M], pci_ids: [164d, 1681]}
-  gfx1036: {machine: 0x45, generic: gfx10-3-generic, pci_ids: [164e]}
+  gfx1036: {machine: 0x45, generic: gfx10-3-generic, pci_ids: [13c0, 164e]}
   gfx1100:
     machine: 0x41
     generic: gfx11-generic
@@ -155,22 +160,27 @@ processors:
     machine: 0x47
     generic: gfx11-generic
     cards: [RX 7600, RX 7600 XT]
-    pci_ids: [7480, 7483, 7489]
+    pci_ids: [7480, 7483, 7489, 7499]
     rocm: {}
   gfx1103:
     machine: 0x44
     generic: gfx11-generic
     cards: [Radeon 780M]
-    pci_ids: [15bf, 15c8]
+    pci_ids: [15bf, 15c8, 1900, 1901]
     rocm: {first: 7.1}
-  gfx1150: {machine: 0x43, generic: gfx11-generic, cards: [Radeon 890M], rocm: {first: 7.0}}
+  gfx1150:
+    machine: 0x43
+    generic: gfx11-generic
+    cards: [Radeon 880M, Radeon 890M]
+    pci_ids: [150e]
+    rocm: {first: 7.0}
   gfx1151:
     machine: 0x4a
     generic: gfx11-generic
     cards: [Radeon 8060S]
     pci_ids: [1586]
     rocm: {first: 6.3}
-  gfx1152: {machine: 0x55, generic: gfx11-generic}
+  gfx1152: {machine: 0x55, generic: gfx11-generic, cards: [Radeon 860M], pci_ids: [1114]}
   gfx1153: {machine: 0x58, generic: gfx11-generic}
   gfx1200:
     machine: 0x48
