@@ -1,0 +1,52 @@
+format: 1
+description: PyTorch 2.9.1 on Debian's ROCm 6.4. The newest pin for gfx803 and gfx1010.
+verified:
+  level: planned
+  note: >
+    Not built. Both patches apply to the CMake file in the release's own wheel; the switches were
+    checked only against nearby commits. The toolchain is a part of 2.6.0-debian's, and has not
+    been made on its own.
+version: 2.9.1
+source:
+  git: https://github.com/pytorch/pytorch.git
+  commit: d38164a545b4a4e4e0cf73ce67173f70574890b6
+toolchain: debian-rocm6.4-bare
+locks:
+  rocm: "6.4"
+  compiler: "21.1"
+  host_compiler: "14.2"
+# Those that Debian's rocBLAS has kernels for.
+targets: [gfx803, gfx900, gfx906, gfx908, gfx90a, gfx1010, gfx1030, gfx1100, gfx1101, gfx1102]
+patches: [find-hip-in-multiarch, rocm-version-header-in-tree]
+generate:
+  - file: rocm-core/rocm_version.h
+    reason: Debian has no rocm-core, whose header tells PyTorch the ROCm version.
+    run: |
+      set -- $(echo "$HIPWRIGHT_ROCM_VERSION" | tr . ' ')
+      mkdir -p rocm-core
+      cat > rocm-core/rocm_version.h <<END
+      #pragma once
+      #define ROCM_VERSION_MAJOR $1
+      #define ROCM_VERSION_MINOR $2
+      #define ROCM_VERSION_PATCH $3
+      #define ROCM_BUILD_INFO "$HIPWRIGHT_ROCM_VERSION"
+      END
+features:
+  BUILD_TEST: false
+  # These two download AOTriton while they build, and a build has no network.
+  USE_FLASH_ATTENTION: false
+  USE_MEM_EFF_ATTENTION: false
+  # The toolchain has neither roctracer nor RCCL.
+  USE_KINETO: false
+  USE_NCCL: false
+  USE_MAGMA: false
+  USE_MPI: false
+  # It is written for AMD's clang, and this is Debian's.
+  USE_ROCM_CK_GEMM: false
+environment:
+  BLAS: OpenBLAS
+requirements: [numpy, packaging, PyYAML, requests, "setuptools>=70.1,<80", six,
+               typing-extensions>=4.10]
+run_requirements: [numpy]
+disk_gib: 20
+fallback: 2.6.0-debian
