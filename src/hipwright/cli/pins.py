@@ -1,9 +1,9 @@
-"""The task that lists pins."""
+"""The tasks that list pins and add one."""
 
 from invoke import Context
 
-from hipwright.cli.arguments import JSON_HELP, task
-from hipwright.cli.output import plain, reporting
+from hipwright.cli.arguments import JSON_HELP, required, task
+from hipwright.cli.output import plain, reporting, tell
 
 
 @task(JSON_HELP)
@@ -38,3 +38,56 @@ def pins(_: Context, json: bool = False) -> None:
             )
             table.add_row(*map(plain, cells))
         report.show(table)
+
+
+@task(
+    {
+        "ref": "A tag, a branch or a commit's hash.",
+        "source": "The repository's address, or a local clone. The default is that of --extends, "
+        "or else upstream's.",
+        "extends": "The pin to start from. The default is the bundled one of the nearest release.",
+        "name": "The new pin's name. The default is the release, or else the version and hash.",
+        **JSON_HELP,
+    }
+)
+def pin_add(
+    _: Context,
+    ref: str | None = None,
+    source: str | None = None,
+    extends: str | None = None,
+    name: str | None = None,
+    json: bool = False,
+) -> None:
+    """Write a pin into ./pins for a tag, a branch or a commit, fixed to its hash."""
+    keys = dict.fromkeys(["name", "path", "commit", "version", "extends", "toolchain"])
+    with reporting(json, **keys) as report:
+        from hipwright.build.plan import source_override
+        from hipwright.cli.progress import PlainObserver
+        from hipwright.recipe import new_pin
+        from hipwright.recipe.pin import load_pin
+        from hipwright.runner import Runner
+        from hipwright.source.revision import resolve, storable_url
+        from hipwright.workspace import Workspace
+
+        ref = required("--ref", ref, "Name a tag, a branch or a commit, such as --ref v2.8.0.")
+        path = new_pin.path_for(name) if name else None
+        parents_url = load_pin(extends).source.git if extends else None
+        url = source_override(source) or parents_url or new_pin.upstream_url()
+        runner = Runner(Workspace.from_environment(), PlainObserver(), "pin-add")
+        with runner.using_workspace():
+            found = resolve(runner, url, ref)
+        path = path or new_pin.path_for(found.name)
+        extends = extends or new_pin.nearest_pin(found.version).name
+        place = {"git": storable_url(url), "commit": found.commit, "branch": found.branch}
+        pin = new_pin.write_pin(path, extends, f"PyTorch at {ref}.", found.version, place)
+        if pin.source.git != url:
+            tell("the pin leaves out the address's login: give it to git, or to build --source")
+        report.data |= {
+            "name": pin.name,
+            "path": path,
+            "commit": found.commit,
+            "version": pin.version,
+            "extends": pin.extends,
+            "toolchain": pin.toolchain.name,
+        }
+        report.show(f"wrote {path}: {pin.version} at {found.commit}, extending {pin.extends}")
