@@ -8,3 +8,10 @@ edits:
   - file: aten/src/ATen/cuda/tunable/Tunable.cpp
     find: <rocm-core/rocm_version.h>
     replace: <cmake/public/rocm_version.h>
+  # The wheel's copy of LoadHIP.cmake reads it too, when a CMake project finds torch.
+  - file: CMakeLists.txt
+    find: ${PROJECT_SOURCE_DIR}/cmake/public/LoadHIP.cmake
+    replace: ${PROJECT_SOURCE_DIR}/cmake/public/LoadHIP.cmake cmake/public/rocm_version.h
+  - file: setup.py
+    find: '"share/cmake/Caffe2/public/*.cmake",'
+    replace: '"share/cmake/Caffe2/public/*",'

@@ -70,5 +70,9 @@ environment:
 cmake:
   # Debian turns this on. A wheel cannot hold the links that it makes, so it would hold copies.
   HAVE_SOVERSION: "OFF"
+companions:
+  vision: vision-0.21-debian
+  audio: audio-2.6-debian
+  cupy: cupy-13
 run_requirements: [numpy]
 disk_gib: 10

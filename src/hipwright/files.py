@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import shutil
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,7 +13,13 @@ from typing import Any
 
 from hipwright.errors import BadInput
 
-held_locks: set[int] = set()
+_held_locks: dict[int, int] = {}
+"""The thread that holds each open lock file."""
+
+
+def held_locks() -> list[int]:
+    """Only this thread's: on a cluster's worker, another thread can close its own at any time."""
+    return [lock for lock, thread in _held_locks.copy().items() if thread == threading.get_ident()]
 
 
 def digest(*values: object) -> str:
@@ -116,8 +123,8 @@ def locked(path: Path, on_wait: Callable[[], None], shared: bool = False) -> Ite
         except BlockingIOError:
             on_wait()
             fcntl.flock(file, mode)
-        held_locks.add(file.fileno())
+        _held_locks[file.fileno()] = threading.get_ident()
         try:
             yield
         finally:
-            held_locks.discard(file.fileno())
+            del _held_locks[file.fileno()]

@@ -7,8 +7,10 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, NoReturn
@@ -18,6 +20,8 @@ from hipwright.files import held_locks
 from hipwright.inside import SCRIPTS
 
 _LONGEST_LINE = 1024 * 1024
+_POLL_SECONDS = 0.2
+_lifelines: ContextVar[list[IO[str]]] = ContextVar("lifelines")
 
 
 @dataclass(frozen=True)
@@ -73,15 +77,39 @@ def _started(command: Command, errors: int) -> Iterator[tuple["subprocess.Popen[
             encoding="utf-8",
             errors="replace",
             # The watcher keeps the locks until the last compiler is gone.
-            pass_fds=[watched, *held_locks],
+            pass_fds=[watched, *held_locks()],
         ) as process,
     ):
+        lifelines = _lifelines.get([])
+        lifelines.append(lifeline)
         try:
             yield process, lifeline
         except BaseException:
             lifeline.close()
             process.wait()
             raise
+        finally:
+            lifelines.remove(lifeline)
+
+
+@contextmanager
+def ending_when(is_over: Callable[[], bool]) -> Iterator[None]:
+    """Ctrl-C for a thread: once the condition holds, each program that it runs is ended."""
+    lifelines: list[IO[str]] = []
+    left = threading.Event()
+
+    def watch() -> None:
+        while not left.wait(_POLL_SECONDS):
+            for each in list(lifelines) if is_over() else ():
+                each.close()
+
+    threading.Thread(target=watch, daemon=True).start()
+    token = _lifelines.set(lifelines)
+    try:
+        yield
+    finally:
+        _lifelines.reset(token)
+        left.set()
 
 
 def stream(command: Command, on_line: Callable[[str], None], end_at: str | None = None) -> int:
@@ -107,7 +135,7 @@ def capture(command: Command) -> Output:
 
 def become(command: Command) -> NoReturn:
     """Give this process, with its terminal, its locks and its exit status, to a command."""
-    for lock in held_locks:
+    for lock in held_locks():
         os.set_inheritable(lock, True)
     if command.cwd:
         os.chdir(command.cwd)

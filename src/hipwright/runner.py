@@ -5,7 +5,7 @@ import tempfile
 import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from threading import Thread
@@ -119,8 +119,9 @@ class Runner:
                 _discarding.clear()
                 raise
             finally:
-                while _discarding:
-                    _discarding.pop().join()
+                with suppress(IndexError):
+                    while True:
+                        _discarding.pop().join()
 
     def discard(self, folder: Path) -> None:
         """Delete a folder of the trees while the run goes on. On some disks that takes a minute."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit, urlunsplit
 
-_HIDDEN = "***"
+HIDDEN = "***"
 _SECRET_NAME = re.compile(r"TOKEN|SECRET|PASSW|CREDENTIAL|(?:^|_)(?:API_?)?KEY(?:_|$)", re.I)
 _URL_LOGIN = re.compile(r"(?<=://)[^/\s]{1,2000}@")
 _URL_QUERY = re.compile(r"(https?://[^\s?'\"]{1,2000}\?)[^\s'\"]+")
@@ -30,16 +30,16 @@ class Redactor:
 
     def __call__(self, text: str) -> str:
         for value in self._values:
-            text = text.replace(value, _HIDDEN)
+            text = text.replace(value, HIDDEN)
         if "://" in text:
-            text = _URL_QUERY.sub(rf"\1{_HIDDEN}", _URL_LOGIN.sub(f"{_HIDDEN}@", text))
+            text = _URL_QUERY.sub(rf"\1{HIDDEN}", _URL_LOGIN.sub(f"{HIDDEN}@", text))
         return text
 
 
 def public_environment(environment: Mapping[str, str]) -> dict[str, str]:
     redact = Redactor(environment)
     return {
-        name: _HIDDEN if _SECRET_NAME.search(name) else redact(value)
+        name: HIDDEN if _SECRET_NAME.search(name) else redact(value)
         for name, value in sorted(environment.items())
     }
 

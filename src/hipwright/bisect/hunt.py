@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hipwright.bisect.history import History
 from hipwright.bisect.inputs import Inputs, other_names
-from hipwright.bisect.judge import Judge
+from hipwright.bisect.judge import Judge, Others
 from hipwright.bisect.outcome import Revision, Scope
 from hipwright.bisect.prober import Prober
 from hipwright.bisect.result import Culprit, Request, Result
@@ -48,6 +48,7 @@ class _Hunt:
         return _OPPOSITE[verdict] if self.request.find_fix else verdict
 
     def _confirm(self, found: Revision, parents: list[Revision]) -> None:
+        self.judge.look_ahead(lambda _: (found, *parents), self.scope, clean=True)
         for revision in (found, *parents):
             if self._side(revision, "confirming", clean=True) == (
                 "good" if revision == found else "bad"
@@ -78,6 +79,7 @@ class _Hunt:
         verdicts: dict[str, Verdict] = {}
         while (step := search.step(verdicts)).probe:
             left = f"{len(step.candidates)} of {len(parents)} commits left"
+            self.judge.look_ahead(lambda count: map(at, search.ahead(verdicts, count)), self.scope)
             verdicts[step.probe] = self._side(at(step.probe), left)
         culprit = Culprit(list(map(history.commit, step.candidates)), prefix.rstrip("/") or None)
         if len(step.candidates) > 1:
@@ -149,7 +151,7 @@ def _search(runner: Runner, request: Request, history: History, judge: Judge) ->
     return hunt.narrow(history, old, new, Revision)
 
 
-def bisect(runner: Runner, request: Request, result: Result) -> None:
+def bisect(runner: Runner, request: Request, result: Result, others: Others | None = None) -> None:
     """Fills `result` as it goes, so that it also tells how far a failed search came."""
     plan = request.plan
     url = plan.source or plan.pin.source.git
@@ -160,5 +162,5 @@ def bisect(runner: Runner, request: Request, result: Result) -> None:
         )
     with runner.using_workspace(), runner.lock(runner.workspace.area("bisect") / plan.folder_name):
         history = History(runner, url, plan.pin.source.git)
-        judge = Judge(runner, Prober(runner, plan, url, request.command), result)
+        judge = Judge(runner, Prober(runner, plan, url, request.command), result, others)
         result.culprit = _search(runner, request, history, judge)

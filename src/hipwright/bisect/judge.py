@@ -1,6 +1,9 @@
 """Learning a break, and then judging commits by it, from stored probes where there are any."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Protocol
 
 from hipwright.bisect.outcome import ORDER, Outcome, Revision, Scope
 from hipwright.bisect.prober import Prober
@@ -19,11 +22,23 @@ def _scopes_to_learn_from(request: Request) -> list[Scope]:
     return [*map(Scope, early), last]
 
 
+class Others(Protocol):
+    """Machines that probe several commits at once, into the prober's store."""
+
+    def width(self) -> int: ...
+
+    def probe(
+        self, prober: Prober, revisions: Sequence[Revision], scope: Scope, clean: bool
+    ) -> list[Outcome]: ...
+
+
 @dataclass
 class Judge:
     runner: Runner
     prober: Prober
     result: Result
+    others: Others | None = None
+    _fresh: set[Path] = field(default_factory=set)
     files_read: set[str] = field(default_factory=set)
     """By the failing source, at the commits where it compiled."""
 
@@ -80,16 +95,34 @@ class Judge:
         self.runner.note(f"the break is in {signature}")
         return signature
 
+    def _verdict_of(self, outcome: Outcome) -> Verdict | None:
+        assert self.result.signature
+        return self.result.signature.verdict(outcome)
+
+    def _known(self, revision: Revision, clean: bool) -> Outcome | None:
+        for outcome in self.prober.stored(revision):
+            is_telling = outcome.folder in self._fresh or self._verdict_of(outcome)
+            if is_telling and (outcome.clean or not clean):
+                return outcome
+        return None
+
+    def look_ahead(
+        self, coming: Callable[[int], Iterable[Revision]], scope: Scope, clean: bool = False
+    ) -> None:
+        """`coming` names up to so many revisions, of which the first is needed now."""
+        if self.others and (width := self.others.width()):
+            revisions = list(coming(width))
+            unknown = [each for each in revisions if not self._known(each, clean)]
+            if revisions[0] in unknown:
+                outcomes = self.others.probe(self.prober, unknown, scope, clean)
+                self._fresh.update(each.folder for each in outcomes)
+
     def verdict(
         self, revision: Revision, scope: Scope, purpose: str, clean: bool = False
     ) -> Verdict:
-        signature = self.result.signature
-        assert signature
-        for outcome in self.prober.stored(revision):
-            if (outcome.clean or not clean) and (verdict := signature.verdict(outcome)):
-                self._note(revision, outcome, verdict, purpose, reused=True)
-                return verdict
-        outcome = self.prober.probe(revision, scope, clean, purpose)
-        verdict = signature.verdict(outcome) or "unknown"
-        self._note(revision, outcome, verdict, purpose, reused=False)
+        known = self._known(revision, clean)
+        outcome = known or self.prober.probe(revision, scope, clean, purpose)
+        verdict = self._verdict_of(outcome) or "unknown"
+        reused = known is not None and known.folder not in self._fresh
+        self._note(revision, outcome, verdict, purpose, reused)
         return verdict

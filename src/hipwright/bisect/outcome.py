@@ -31,6 +31,10 @@ class Scope:
     until: str
     only: tuple[str, ...] = ()
 
+    @property
+    def needs_compilers(self) -> bool:
+        return ORDER.index(self.until) >= ORDER.index("configure")
+
 
 @dataclass(frozen=True)
 class Outcome:

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from hipwright import process
 from hipwright.analysis.diagnose import diagnose_log
-from hipwright.bisect.outcome import ORDER, SKIPPED, Outcome, Revision, Scope, Store
+from hipwright.bisect.outcome import SKIPPED, Outcome, Revision, Scope, Store
 from hipwright.build import pipeline, toolchain_stage
 from hipwright.build.jobs import Jobs
+from hipwright.build.outcome import Outcome as BuildOutcome
 from hipwright.build.plan import Plan
 from hipwright.errors import BuildFailed, CommandFailed, HipwrightError, MachineLacks
 from hipwright.files import digest, remove
@@ -21,7 +22,7 @@ from hipwright.runtime.run import command_with, uninstall
 from hipwright.source.git_checkout import GitCheckout
 from hipwright.source.patching import PatchFailed
 from hipwright.toolchain.base import plain_view
-from hipwright.toolchain.facts import probe
+from hipwright.toolchain.facts import Facts, probe
 from hipwright.toolchain.kinds import open_toolchain
 
 _SKIP = 125
@@ -35,6 +36,7 @@ _NOT_THE_BUILDS = {
     "fallback",
     "patches",
     "extra_patches",
+    "companions",
 }
 
 
@@ -60,6 +62,8 @@ class _Stopped(HipwrightError):
 class Prober:
     def __init__(self, runner: Runner, plan: Plan, url: str, command: str | None) -> None:
         self.command = command
+        self.search = (plan, url, command)
+        """What makes the same prober on another machine."""
         self._runner = runner
         self._url = url
         # A library that lacks kernels does not change whether a commit builds.
@@ -89,11 +93,14 @@ class Prober:
             self._toolchain.create()
 
     @cached_property
-    def _tools(self) -> str:
-        self._make_toolchain()
-        facts = probe(
-            self._runner, plain_view(self._toolchain).adding(**self._plan.pin.environment)
-        )
+    def facts(self) -> Facts:
+        self._toolchain.check()
+        self._toolchain.create()
+        return probe(self._runner, plain_view(self._toolchain).adding(**self._plan.pin.environment))
+
+    @cached_property
+    def tools(self) -> str:
+        facts = self.facts
         return digest(
             self._toolchain.identity(), facts.hip_digest, facts.host_digest, facts.installed_digest
         )
@@ -101,7 +108,7 @@ class Prober:
     def stored(self, revision: Revision) -> Iterator[Outcome]:
         for outcome in self.store.outcomes(revision):
             if outcome.command in (None, self.command) and (
-                not outcome.tools or outcome.tools == self._tools
+                not outcome.tools or outcome.tools == self.tools
             ):
                 yield outcome
 
@@ -128,8 +135,8 @@ class Prober:
         finally:
             remove(self._runner.workspace.area("wheels") / self._plan.folder_name)
 
-    def _attempt(self, plan: Plan, revision: Revision, outcome: Outcome, runner: Runner) -> Outcome:
-        seen, stage = pipeline.Outcome(), None
+    def _build(self, plan: Plan, revision: Revision, outcome: Outcome, runner: Runner) -> Outcome:
+        seen, stage = BuildOutcome(), None
         try:
             with self._wheels_removed():
                 pipeline.carry_out(
@@ -146,7 +153,7 @@ class Prober:
                 if len(rest) < len(plan.patches):
                     runner.warn(f"{error.message}. Going on without it")
                     left_out = (*outcome.patches_left_out, error.patch)
-                    return self._attempt(
+                    return self._build(
                         replace(plan, patches=rest),
                         revision,
                         replace(outcome, patches_left_out=left_out),
@@ -164,8 +171,12 @@ class Prober:
         return replace(outcome, inputs=tuple(seen.inputs))
 
     def probe(self, revision: Revision, scope: Scope, clean: bool, purpose: str) -> Outcome:
-        """A fault of the machine's is tried again with fewer jobs, and is never stored."""
-        builds = ORDER.index(scope.until) >= ORDER.index("configure")
+        outcome = self.attempt(revision, scope, clean, purpose)
+        outcome.save()
+        return outcome
+
+    def attempt(self, revision: Revision, scope: Scope, clean: bool, purpose: str) -> Outcome:
+        """A fault of the machine's is tried again with fewer jobs, and is never an outcome."""
         self._make_toolchain()
         plan = replace(
             self._plan, until="package" if scope.until == "run" else scope.until, only=scope.only
@@ -184,23 +195,27 @@ class Prober:
             )
             started = time.monotonic()
             blank = Outcome(
-                runner.folder, scope, 0, clean, self._tools if builds else None, command
+                runner.folder,
+                scope,
+                0,
+                clean,
+                self.tools if scope.needs_compilers else None,
+                command,
             )
             try:
-                outcome = self._attempt(plan, revision, blank, runner)
+                outcome = self._build(plan, revision, blank, runner)
                 _raise_machines_fault(outcome)
             except MachineLacks as error:
                 if attempt == _TRIES:
                     error.hint += "\nNo commit is blamed for this. The same command resumes."
                     raise
                 self._runner.warn(f"{revision.innermost[:12]}: {error.message}. Trying again")
-                plan = replace(
-                    plan, jobs=Jobs(max(1, plan.jobs.count // 2), "halved after a fault")
+                halved = Jobs(
+                    max(1, plan.jobs.count // 2), "halved after a fault", plan.jobs.max_memory
                 )
+                plan = replace(plan, jobs=halved)
                 continue
-            outcome = replace(outcome, seconds=round(time.monotonic() - started, 2))
-            outcome.save()
-            return outcome
+            return replace(outcome, seconds=round(time.monotonic() - started, 2))
         raise AssertionError
 
 

@@ -4,12 +4,14 @@ It takes one commit to have brought the break, which that commit and all after i
 Sets of commits are the bits of an integer.
 """
 
+from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
 Verdict = Literal["good", "bad", "unknown"]
+_SIDES: tuple[Verdict, ...] = ("good", "bad")
 # How many times the whole range the likely and the likeliest commits weigh together. So hints
 # that are wrong cost a fixed number of probes.
 _SHARES = (4, 16)
@@ -77,3 +79,14 @@ class Search:
         low = weights[telling[before]] if before >= 0 else 0
         high = weights[telling[after]] if after < len(telling) else total
         return Step(listed, min(gap, key=lambda each: abs(2 * weights[each] - low - high)))
+
+    def ahead(self, verdicts: Mapping[str, Verdict], count: int) -> list[str]:
+        """The next probe, and those that are likeliest to follow it."""
+        probes: list[str] = []
+        guesses = deque([verdicts])
+        while guesses and len(probes) < count:
+            guess = guesses.popleft()
+            if probe := self.step(guess).probe:
+                probes += [probe] * (probe not in probes)
+                guesses.extend({**guess, probe: side} for side in _SIDES)
+        return probes

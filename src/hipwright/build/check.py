@@ -10,7 +10,7 @@ from hipwright.build.stages import Done
 from hipwright.errors import BuildFailed, CommandFailed
 from hipwright.files import digest, fresh_folder, remove
 from hipwright.inside import SCRIPTS
-from hipwright.toolchain.base import Mount
+from hipwright.toolchain.base import Mount, View
 from hipwright.toolchain.installing import dependencies, install_wheel, with_clean_python
 from hipwright.wheels.manifest import requirements_of
 from hipwright.wheels.verify import verify_wheel
@@ -34,19 +34,21 @@ def _problems(site: Site, seen: dict[str, Any]) -> list[str]:
     return [problem for problem, holds in checks.items() if not holds]
 
 
-def _reject(wheel: Path, error: BuildFailed) -> BuildFailed:
+def reject(wheel: Path, error: BuildFailed) -> BuildFailed:
     """Keep a wheel that failed, but under a name that pip and `run` do not take."""
     kept = wheel.replace(wheel.with_suffix(".rejected"))
     remove(wheel.with_suffix(".json"))
     return type(error)(error.message, f"{error.hint}\nThe wheel is kept as {kept}".strip())
 
 
+def clean_python(site: Site) -> View:
+    name = f"python-{digest(site.view.toolchain.identity(), site.tools.facts.python)[:12]}"
+    folder = site.runner.workspace.area("toolchains") / name
+    return with_clean_python(site.runner, site.tools.bare, folder, False)
+
+
 def _try_out(site: Site, wheel: Path) -> dict[str, Any]:
-    runner, python = site.runner, site.tools.facts.python
-    name = f"python-{digest(site.view.toolchain.identity(), python)[:12]}"
-    view = with_clean_python(
-        runner, site.tools.bare, runner.workspace.area("toolchains") / name, False
-    )
+    runner, python, view = site.runner, site.tools.facts.python, clean_python(site)
     packages = dependencies(
         runner, view, python, [*requirements_of(wheel), *site.plan.pin.run_requirements]
     )
@@ -63,7 +65,7 @@ def _try_out(site: Site, wheel: Path) -> dict[str, Any]:
                 json.loads(runner.answer(command, "importing and training").splitlines()[-1])
             )
         except CommandFailed as error:
-            raise _reject(wheel, error) from error
+            raise reject(wheel, error) from error
     finally:
         runner.discard(scratch)
 
@@ -71,10 +73,10 @@ def _try_out(site: Site, wheel: Path) -> dict[str, Any]:
 def check(site: Site, wheel: Path) -> Done:
     verdict = verify_wheel(wheel, site.plan.targets)
     if not verdict.ok:
-        raise _reject(
+        raise reject(
             wheel, BuildFailed("the wheel fails verification", "\n".join(verdict.problems[:10]))
         )
     seen = _try_out(site, wheel)
     if problems := _problems(site, seen):
-        raise _reject(wheel, BuildFailed(f"the wheel imports, but {'; '.join(problems)}"))
+        raise reject(wheel, BuildFailed(f"the wheel imports, but {'; '.join(problems)}"))
     return Done(facts=seen | {"code_objects": verdict.code_objects})

@@ -1,27 +1,23 @@
 """The compile stage."""
 
 import fnmatch
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from hipwright.build.costs import Cost, expected_costs
-from hipwright.build.graph import Graph
-from hipwright.build.headers import Headers
+from hipwright.build import ninja
 from hipwright.build.launcher import OBJECTS
+from hipwright.build.ninja import Object
 from hipwright.build.plan import Plan
-from hipwright.build.progress import Estimate, object_in
-from hipwright.build.schedule import best_order
 from hipwright.build.site import Site
 from hipwright.build.stages import Done
-from hipwright.build.supervisor import Supervisor, supervising
 from hipwright.errors import BadInput, BuildFailed, nearest
-from hipwright.files import text_of, write_text
+from hipwright.files import text_of
 from hipwright.source.hipify import cuda_origin
 from hipwright.wheels.verify import Verdict, check_code
-from hipwright.workspace import GIB
 
-Object = dict[str, str]
+Farm = Callable[[Site, Sequence[Object], Sequence[str]], None]
+"""Has other machines compile some objects, which some ninja targets name, into the cache."""
 
 
 def _matches(source: str, glob: str) -> bool:
@@ -52,43 +48,18 @@ def require_room(site: Site, objects: Sequence[Object], wanted: Sequence[Object]
     )
 
 
-def _put_in_order(site: Site, costs: Mapping[str, Cost]) -> None:
-    jobs, file = site.plan.jobs, site.folders.build / "build.ninja"
-    if len(costs) > jobs.count:
-        graph = Graph(text_of(file.read_bytes()))
-        graph.reorder(best_order(costs, jobs.count, jobs.room()))
-        write_text(file, str(graph))
-
-
-def _ninja(site: Site, objects: Sequence[Object], rounds: Sequence[Sequence[str]]) -> None:
-    plan, runner = site.plan, site.runner
-    view = site.view.adding(NINJA_STATUS="[%f/%t] ").within(site.folders.build)
-    start = ["ninja", "-j", str(plan.jobs.count)]
-    steps = runner.answer(view.command(*start, "-n", "--", *rounds[-1]), "ninja")
-    pending = set(map(object_in, steps.splitlines()))
-    to_do = [each for each in objects if each["object"] in pending]
-    costs = expected_costs(to_do, site.records, int(plan.pin.job_memory_gib * GIB)) if to_do else {}
-    _put_in_order(site, costs)
-    estimate = Estimate(runner.observer, {name: each.seconds for name, each in costs.items()})
-    headers = Headers(site, costs) if plan.speedups else None
-    runner.note(f"{len(to_do)} files to compile, {plan.jobs.count} at a time: {plan.jobs.reason}")
-
-    def follow(line: str) -> None:
-        if name := object_in(line):
-            estimate.finished(name)
-            if headers:
-                headers.finished(name)
-
-    # After a failure ninja waits for its other jobs, which can take minutes. Only a build that
-    # will be resumed has a use for them.
-    end_at = "FAILED: " if plan.is_probe else None
-    runner.discard(site.folders.headers)
-    try:
-        with supervising(Supervisor(runner, plan.jobs, costs, headers), site.folders.admission):
-            for targets in rounds:
-                runner.execute(view.command(*start, "--", *targets), "compiling", follow, end_at)
-    finally:
-        runner.discard(site.folders.headers)
+def _make(
+    site: Site, objects: Sequence[Object], rounds: Sequence[Sequence[str]], farm: Farm | None
+) -> None:
+    to_do = ninja.pending(site, objects, rounds[-1])
+    jobs = site.plan.jobs
+    if farm and to_do:
+        farm(site, to_do, rounds[0])
+        to_do = ninja.pending(site, objects, rounds[-1])
+    site.runner.note(f"{len(to_do)} files to compile, {jobs.count} at a time: {jobs.reason}")
+    ninja.run(site, to_do, rounds)
+    # After a failure it stays, for the run that resumes.
+    site.runner.discard(site.folders.box)
 
 
 def _check_code(site: Site, objects: Sequence[Object]) -> None:
@@ -101,10 +72,10 @@ def _check_code(site: Site, objects: Sequence[Object]) -> None:
         raise BuildFailed(f"the compiler exited 0, but {verdict.problems[0]}")
 
 
-def compile_only(site: Site, objects: Sequence[Object]) -> list[Path]:
+def compile_only(site: Site, objects: Sequence[Object], farm: Farm | None) -> list[Path]:
     # With no target, ninja would build them all.
     if objects:
-        _ninja(site, objects, [[each["object"] for each in objects]])
+        _make(site, objects, [[each["object"] for each in objects]], farm)
     _check_code(site, objects)
     return [site.host_path(each["object"]) for each in objects]
 
@@ -118,9 +89,9 @@ def files_read(site: Site, objects: Sequence[Object]) -> list[str]:
     return site.in_tree(line.strip() for line in listing.splitlines() if line.startswith(" "))
 
 
-def compile_all(site: Site, configured: dict[str, Any]) -> Done:
+def compile_all(site: Site, configured: dict[str, Any], farm: Farm | None) -> Done:
     # With links in the same round, ninja would order the objects by their library's depth.
-    _ninja(site, configured["objects"], [[OBJECTS], []])
+    _make(site, configured["objects"], [[OBJECTS], []], farm)
     paths = [each["object"] for each in configured["objects"]] + configured["libraries"]
     # CMake also describes targets that are not part of the default build.
     return Done([path for path in map(site.host_path, paths) if path.exists()])

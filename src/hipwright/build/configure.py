@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from hipwright import process
-from hipwright.build import gate
+from hipwright.build import backend, gate
 from hipwright.build.graph import Graph, unescape
 from hipwright.build.launcher import adapt_graph, initial_cache
 from hipwright.build.site import Site
@@ -24,7 +24,7 @@ from hipwright.source.snapshot import fingerprint
 _ONLY_COMPILED = re.compile(
     r".*\.(c|cc|cpp|cu|cuh|h|hip|hpp|md|rst)|(benchmarks|docs|test|torch)/.*\.pyi?"
 )
-_GRAPH = 2
+_GRAPH = 3
 """Raise this when `adapt_graph` changes, so that older trees are configured again."""
 
 
@@ -55,17 +55,15 @@ def _generate(site: Site) -> None:
 
 
 def _cmake_call(site: Site) -> dict[str, Any]:
-    """The command with which setup.py would configure."""
-    if not (site.folders.tree / "setup.py").is_file():
-        raise BuildFailed("the source has no setup.py, the only back end that hipwright drives")
+    """The command with which the back end would configure."""
     file = site.folders.tools / "cmake-call.json"
     remove(file)
     view = site.view.adding(HIPWRIGHT_CAPTURE=site.view.path(file))
-    command = view.command(site.plan.toolchain.python, "setup.py", "build")
+    command = backend.configuring(site, view)
     output = process.capture(command)
     if not file.exists():
         site.runner.record(f"hipwright: $ {command}\n{output.text}{output.errors}")
-        raise CommandFailed("setup.py ended before it ran CMake on the source")
+        raise CommandFailed("the back end ended before it ran CMake on the source")
     call = dict(json.loads(file.read_bytes()))
     remove(file)
     return call
@@ -98,7 +96,9 @@ def _configure(site: Site) -> Done:
 
     file = site.folders.build / "build.ninja"
     if not file.exists():
-        raise BuildFailed(f"CMake wrote no {file}", "setup.py has to let CMake use Ninja there.")
+        raise BuildFailed(
+            f"CMake wrote no {file}", "The back end has to let CMake use Ninja there."
+        )
     graph = Graph(text_of(file.read_bytes()))
     gate.check_rocm_is_on(site, graph)
     reruns = (edge for edge in graph.edges if edge.rule == "RERUN_CMAKE")

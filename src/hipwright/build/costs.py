@@ -1,15 +1,20 @@
 """What each object is expected to cost: by this workspace's records, or else by a real build's."""
 
 import csv
+import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from statistics import mean
+from typing import Any
+
+from hipwright.files import bytes_of, write_json
 
 MIB = 1024**2
 SHIPPED = Path(__file__).with_name("costs.csv")
+_FILES_TO_KNOW_PACE = 20
 _TYPICAL_SECONDS = {"hip": 15.0, "host": 6.0}
 
 
@@ -37,12 +42,31 @@ def recorded_costs(records: Path) -> dict[str, Cost]:
     return {job["source"]: Cost(job["kind"], job["cpu_seconds"], job["peak_bytes"]) for job in jobs}
 
 
+def keep_record(records: Path, job: dict[str, Any]) -> None:
+    """For a job that another machine ran. The launcher keeps this machine's."""
+    if job["status"] == 0 and not job["cached"]:
+        name = hashlib.sha256(bytes_of(job["object"])).hexdigest()[:20]
+        write_json(records / f"{name}.json", job, indent=None)
+
+
+def known_costs(recorded: Mapping[str, Cost]) -> dict[str, Cost]:
+    """The shipped times are scaled to this machine by the files that it has compiled."""
+    shipped = shipped_costs()
+    both = recorded.keys() & shipped.keys()
+    if recorded and not both:
+        return dict(recorded)
+    here, there = (sum(each[name].seconds for name in both) for each in (recorded, shipped))
+    pace = here / there if len(both) >= _FILES_TO_KNOW_PACE else 1
+    scaled = {name: replace(each, seconds=each.seconds * pace) for name, each in shipped.items()}
+    return scaled | dict(recorded)
+
+
 def expected_costs(
     objects: Iterable[Mapping[str, str]], records: Path, unknown_bytes: int
 ) -> dict[str, Cost]:
     """By object."""
     recorded = recorded_costs(records)
-    known = shipped_costs() | recorded
+    known = known_costs(recorded)
     unknown = {
         kind: Cost(
             kind,

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from packaging.version import Version
@@ -23,29 +24,37 @@ _FIRST_ROCM_WITH_TENSILE_FILES = Version("3.5")
 
 
 def check_rocm_is_on(site: Site, graph: Graph) -> None:
-    if any(edge.is_find_hip for edge in graph.edges):
+    if any(edge.is_hip for edge in graph.edges):
         return
-    if any(edge.rule.startswith("HIP_COMPILER") for edge in graph.edges):
-        raise BuildFailed(
-            "this source uses CMake's HIP language, and hipwright drives only FindHIP"
-        )
     raise CommandFailed(
         "CMake exited 0, but it turned ROCm off: this would be a CPU-only torch",
         f"It looked for ROCm in {site.tools.facts.rocm_path}.",
     )
 
 
+def _showing_driver(site: Site, chosen: dict[str, str]) -> process.Command:
+    view = site.view.adding(HIPWRIGHT_SHOW_DRIVER="1").within(site.folders.build)
+    if "script" not in chosen:
+        query = view.command("ninja", "-t", "commands", "-s", chosen["object"])
+        return view.command("sh", "-c", site.runner.answer(query, "ninja"))
+    # FindHIP's script begins by deleting its output.
+    unused = f"generated_file={view.path(site.folders.tools / 'unused.o')}"
+    return view.command(
+        "cmake", "-D", "build_configuration=RELEASE", "-D", unused, "-P", chosen["script"]
+    )
+
+
 def check_targets(site: Site, objects: Sequence[dict[str, str]]) -> None:
     """Ask the compiler what it would do with one real HIP file."""
     hip = [each for each in objects if each["kind"] == "hip"]
-    # Some sources are generated later.
-    script = max(hip, key=lambda each: (site.folders.tree / each["source"]).exists())["script"]
-    unused = site.view.path(site.folders.tools / "unused.o")
-    view = site.view.adding(HIPWRIGHT_SHOW_DRIVER="1")
-    command = view.command(
-        "cmake", "-D", "build_configuration=RELEASE", "-D", f"generated_file={unused}", "-P", script
-    )
-    output = process.capture(command)
+    sizes = Counter(each["object"].partition(".dir/")[0] for each in hip)
+
+    def fitness(each: dict[str, str]) -> tuple[bool, int]:
+        """Some sources are generated later, and some small libraries have targets of their own."""
+        library = each["object"].partition(".dir/")[0]
+        return (site.folders.tree / each["source"]).exists(), sizes[library]
+
+    output = process.capture(_showing_driver(site, max(hip, key=fitness)))
     if output.status or re.search(r"^\S+: error: ", output.errors, re.M):
         site.runner.record(output.errors)
         raise CommandFailed("hipcc refuses the build's command line")

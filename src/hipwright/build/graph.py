@@ -53,6 +53,10 @@ class Edge:
         return self.variables.get("DESC", "").startswith("Building HIPCC object")
 
     @property
+    def is_hip(self) -> bool:
+        return self.is_find_hip or self.rule.startswith("HIP_COMPILER_")
+
+    @property
     def is_object(self) -> bool:
         return self.is_find_hip or bool(_COMPILER_RULE.match(self.rule))
 
@@ -102,9 +106,8 @@ class Graph:
     def edges(self) -> list[Edge]:
         return [part for part in self._parts if isinstance(part, Edge)]
 
-    def add_alias(self, name: str, edges: list[Edge]) -> None:
-        words = " ".join(edge.outputs[""][0] for edge in edges)
-        self._parts += [Edge(_groups(name), "phony", _groups(words)), ""]
+    def add_alias(self, name: str, words: Sequence[str]) -> None:
+        self._parts += [Edge(_groups(name), "phony", _groups(" ".join(words))), ""]
 
     def reorder(self, outputs: Sequence[str]) -> None:
         """Of the jobs that are ready, ninja starts the one that stands first in the file."""

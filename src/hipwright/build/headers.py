@@ -19,8 +19,9 @@ _ROOM_TO_LEAVE_GIB = 2
 
 
 class Headers:
-    def __init__(self, site: Site, pending: Collection[str]) -> None:
-        self._site, self._pending = site, set(pending)
+    def __init__(self, site: Site, pending: Collection[str], share: float = 1) -> None:
+        """`share` is the part of the pending objects that this machine will compile."""
+        self._site, self._pending, self._share = site, set(pending), share
         self._tree = Tree(site.folders.tree, site.view.path(site.folders.tree))
         self._planned: dict[str, dict[str, Precompiled]] = {}
         self._misses: Counter[tuple[str, str]] = Counter()
@@ -62,7 +63,7 @@ class Headers:
         ):
             return None, False
         file = site.folders.headers / f"{digest(own.flags, chosen.text)[:12]}-{part}.h"
-        left = len(self._pending.intersection(chosen.objects))
+        left = len(self._pending.intersection(chosen.objects)) * self._share
         is_new = file.name not in self._made and left > cost and self._has_room()
         if is_new:
             self._made.add(file.name)

@@ -4,10 +4,13 @@ import math
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hipwright.workspace import GIB
+
+LIGHT_JOB_GIB = 0.5
+"""The job count need only suit light files, since each job waits until there is room for it."""
 
 
 @dataclass(frozen=True)
@@ -83,10 +86,13 @@ def resources(root: Path = Path("/")) -> Resources:
     return Resources(*min(cores), *min(memory))
 
 
-def choose_jobs(have: Resources, gib_per_job: float) -> Jobs:
+def choose_jobs(have: Resources, gib_per_job: float, max_memory: int | None = None) -> Jobs:
+    if max_memory and max_memory < have.memory:
+        have = replace(have, memory=max_memory, memory_from="--max-memory")
     by_memory = int(have.memory / GIB / gib_per_job)
     return Jobs(
         max(1, min(have.cores, by_memory)),
         f"{have.cores} cores ({have.cores_from}); {have.memory / GIB:.1f} GiB of memory "
         f"({have.memory_from}) holds {by_memory} jobs of {gib_per_job:g} GiB",
+        max_memory,
     )

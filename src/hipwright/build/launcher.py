@@ -21,10 +21,14 @@ from hipwright.toolchain.base import from_user
 
 OBJECTS = "hipwright-objects"
 """A ninja target."""
+GENERATED = "hipwright-generated"
+"""A ninja target: all files that objects wait for."""
+CACHE_DOWN = "cache-down"
 JOURNAL = "jobs.jsonl"
 # hipcc turns these into flags, where ccache does not see them.
 _HIDDEN_FLAGS = re.compile(r"HIPCC_\w+|HCC_AMDGPU_TARGET|HIP_CLANG_HCC_COMPAT_MODE")
 _FIRST_CLANG_TO_SPLIT = Version("15")
+_FIRST_COMPILER_WITH_MOLD = Version("12.1")
 _HIPCONFIG_CALL = re.compile(
     r"^execute_process\(COMMAND \$\{HIP_HIPCONFIG_EXECUTABLE\} (\S+) OUTPUT_VARIABLE (\w+) .*", re.M
 )
@@ -65,9 +69,11 @@ def _settings(site: Site) -> dict[str, Any]:
     can_split = is_clang and Version(facts.compiler) >= _FIRST_CLANG_TO_SPLIT
     return {
         "tree": view.path(site.folders.tree),
+        "first_prefix": view.path(tools / "first-prefix"),
         "shims": view.path(tools / "bin"),
         "records": view.path(site.records),
         "journal": view.path(site.runner.folder / JOURNAL),
+        "cache_down": view.path(site.runner.folder / CACHE_DOWN),
         "miss": view.path(tools / "miss"),
         "admission": view.path(site.folders.admission),
         "placeholder": view.path(tools / "placeholder"),
@@ -95,6 +101,9 @@ def write_tools(site: Site) -> None:
     for name, script, first in (
         ("launch", "launch.py", f"job {settings} host"),
         ("hipcc", "launch.py", f'job {settings} hip "$HIPWRIGHT_HIPCC"'),
+        ("launch-hip", "launch.py", f"job {settings} hip"),
+        ("gcc", "launch.py", f"job {settings} host $HIPWRIGHT_CC"),
+        ("g++", "launch.py", f"job {settings} host $HIPWRIGHT_CXX"),
         ("miss", "launch.py", f"miss {settings}"),
         ("bin/cmake", "cmake_shim.py", settings),
     ):
@@ -108,6 +117,7 @@ def initial_cache(site: Site) -> Path:
     values = {
         "CMAKE_C_COMPILER_LAUNCHER": launch,
         "CMAKE_CXX_COMPILER_LAUNCHER": launch,
+        "CMAKE_HIP_COMPILER_LAUNCHER": f"{launch}-hip",
         **site.plan.pin.cmake,
     }
     file = site.folders.tools / "initial-cache.cmake"
@@ -170,23 +180,38 @@ def adapt_graph(site: Site, graph: Graph) -> list[dict[str, str]]:
     def hipconfig(program: str, flag: str) -> str:
         return process.capture(site.view.command(program, flag)).text.strip()
 
+    facts = site.tools.facts
+    can_use_mold = (
+        site.plan.speedups
+        and "mold" in facts.programs
+        and Version(facts.host_compiler) >= _FIRST_COMPILER_WITH_MOLD
+    )
     objects = []
     for edge in graph.edges:
         # Left to itself, ninja would run CMake and lose these changes.
         if edge.rule == "RERUN_CMAKE":
             graph.remove(edge)
+        if can_use_mold and edge.is_link and "STATIC_LIBRARY" not in edge.rule:
+            # First, so that a linker which the source or the pin names still wins.
+            edge.variables["LINK_FLAGS"] = f"-fuse-ld=mold {edge.variables.get('LINK_FLAGS', '')}"
         if not edge.is_object:
             continue
-        entry = {"kind": "host", "object": edge.output, "source": unescape(edge.inputs[""][0])}
+        entry = {
+            "kind": "hip" if edge.is_hip else "host",
+            "object": edge.output,
+            "source": unescape(edge.inputs[""][0]),
+        }
         if edge.is_find_hip:
             source, script = _launch_find_hip(site, edge, hipconfig)
-            entry |= {"kind": "hip", "source": source, "script": script}
+            entry |= {"source": source, "script": script}
         # CMake makes HIP objects wait for whole libraries, and the host files beside them for
         # all HIP objects. An object needs only generated files.
         edge.inputs["||"] = generated_behind(tuple(edge.inputs["||"]))
         entry["source"] = os.path.relpath(site.host_path(entry["source"]), site.folders.tree)
         objects.append(entry)
-    graph.add_alias(OBJECTS, [edge for edge in graph.edges if edge.is_object])
+    compiled = [edge for edge in graph.edges if edge.is_object]
+    graph.add_alias(OBJECTS, [edge.outputs[""][0] for edge in compiled])
+    graph.add_alias(GENERATED, sorted({word for edge in compiled for word in edge.inputs["||"]}))
     return objects
 
 
@@ -196,10 +221,10 @@ def compilations(site: Site, graph: Graph) -> Iterator[Compilation]:
         if edge.is_find_hip:
             script = text_of(site.host_path(f"{edge.output}.cmake").read_bytes())
             flags = " ".join(_HIP_FLAGS.findall(script)).replace(";", " ")
-        elif edge.rule.startswith("CXX_COMPILER"):
+        elif edge.rule.startswith(("CXX_COMPILER", "HIP_COMPILER")):
             flags = " ".join(
                 edge.variables.get(each, "") for each in ("DEFINES", "INCLUDES", "FLAGS")
             )
         else:
             continue
-        yield Compilation(edge.output, unescape(edge.inputs[""][0]), flags, edge.is_find_hip)
+        yield Compilation(edge.output, unescape(edge.inputs[""][0]), flags, edge.is_hip)

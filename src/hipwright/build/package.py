@@ -1,19 +1,22 @@
-"""The package stage: from setup.py's wheel to one that works outside the toolchain."""
+"""The package stage: from the back end's wheel to one that works outside the toolchain."""
 
 import json
 import shutil
 import sys
+from collections.abc import Callable, Collection
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from packaging.utils import parse_wheel_filename
 
+from hipwright.build import backend
 from hipwright.build.plan import public_recipe
+from hipwright.build.rebuild import recipe_of
 from hipwright.build.site import Site
 from hipwright.build.stages import Done
 from hipwright.errors import BuildFailed
-from hipwright.files import fresh_folder, remove, sha256_of, write_json
+from hipwright.files import fresh_folder, sha256_of, write_json
 from hipwright.process import Command
 from hipwright.secrets import public_environment
 from hipwright.toolchain.base import Mount, View
@@ -34,6 +37,8 @@ def provenance(site: Site, missing_kernels: dict[str, list[str]]) -> dict[str, A
         "version": site.version,
         "targets": list(map(str, plan.targets)),
         "profile": plan.profile,
+        "speedups": plan.speedups,
+        "recipe": recipe_of(plan),
         "source": {key: value for key, value in sources.origin.items() if key != "edits"},
         "modified": bool(edits) or sources.origin["kind"] == "folder",
         "edits": edits,
@@ -63,49 +68,47 @@ def provenance(site: Site, missing_kernels: dict[str, list[str]]) -> dict[str, A
     }
 
 
-def _raw_wheel(site: Site, view: View, folder: Path) -> Path:
-    # setuptools never removes a file from these, so one that left the source would stay in.
-    for stale in (*site.folders.build.glob("lib.*"), *site.folders.build.glob("bdist.*")):
-        remove(stale)
-    flags = ["--compression=stored", "--dist-dir", view.path(folder)]
-    command = view.command(site.plan.toolchain.python, "setup.py", "bdist_wheel", *flags)
-    site.runner.execute(command, "setup.py bdist_wheel")
-    wheels = list(folder.glob("*.whl"))
-    if len(wheels) != 1:
-        raise BuildFailed(f"setup.py exited 0, but it made {len(wheels)} wheels")
-    if str(parse_wheel_filename(wheels[0].name)[1]) != site.version:
-        raise BuildFailed(
-            f"setup.py made {wheels[0].name}, and not version {site.version}",
-            "It has to follow PYTORCH_BUILD_VERSION.",
-        )
-    return wheels[0]
-
-
-def _wheel_tool(site: Site, action: str, path: Path, destination: Path) -> Path:
-    command = Command([sys.executable, "-m", "wheel", action, "-d", str(destination), str(path)])
+def _unpack(site: Site, wheel: Path, destination: Path) -> Path:
+    command = Command([sys.executable, "-m", "wheel", "unpack", "-d", str(destination), str(wheel)])
     destination.mkdir()
-    site.runner.execute(command, f"wheel {action}")
+    site.runner.execute(command, "wheel unpack")
     return next(destination.iterdir())
 
 
-def _bundle(site: Site, view: View, unpacked: Path) -> Needs:
+def _bundle(site: Site, view: View, unpacked: Path, home: str, provided: Collection[str]) -> Needs:
     def fetch(path: str, destination: Path) -> None:
         with view.local_file(path) as file:
             shutil.copyfile(file, destination)
 
     command = view.script("libraries.py", *map(view.path, elf_files(unpacked)))
     located = json.loads(site.runner.answer(command, "ldd"))
-    return bundle_libraries(unpacked, located, site.tools.facts.rocm_path, fetch)
+    rocm = site.tools.facts.rocm_path
+    return bundle_libraries(unpacked, located, rocm, fetch, home, provided)
 
 
-def package(site: Site, content: dict[str, Any]) -> Done:
+def finish(
+    site: Site,
+    view: View,
+    raw: Path,
+    content: dict[str, Any],
+    destination: Path,
+    provided: Collection[str] = (),
+    stamp: Callable[[Path], Path] = lambda info: info,
+) -> Done:
+    """Add libraries, manifest and bill of materials to a back end's wheel.
+
+    `provided` names libraries that another wheel brings. `stamp` may change the .dist-info folder.
+    """
+    from hipwright.wheels.packing import pack
+    from hipwright.wheels.sbom import write_sbom
+
     scratch = fresh_folder(site.folders.scratch)
-    view = site.view.adding(Mount(scratch, "scratch"))
+    name, _, *tags = raw.name.split("-")
     try:
-        raw = _raw_wheel(site, view, scratch / "raw")
-        unpacked = _wheel_tool(site, "unpack", raw, scratch / "unpacked")
-        raw.unlink()
-        needs = _bundle(site, view, unpacked)
+        unpacked = _unpack(site, raw, scratch / "unpacked")
+        info = stamp(next(unpacked.glob("*.dist-info")))
+        home = "torch/lib" if name == "torch" else f"{name}.libs"
+        needs = _bundle(site, view.adding(Mount(scratch, "scratch")), unpacked, home, provided)
         content = content | {
             "needs": {
                 "rocm": minor(site.tools.facts.rocm),
@@ -119,12 +122,32 @@ def package(site: Site, content: dict[str, Any]) -> Done:
                 str(each.relative_to(unpacked)): sha256_of(each) for each in elf_files(unpacked)
             },
         }
-        write_json(next(unpacked.glob("*.dist-info")) / manifest.NAME, content)
-        packed = _wheel_tool(site, "pack", unpacked, scratch / "packed")
-        wheel = site.runner.workspace.area("wheels") / site.plan.folder_name / packed.name
+        write_json(info / manifest.NAME, content)
+        write_sbom(info, content)
+        packed = scratch / "-".join([name, site.version, *tags])
+        pack(unpacked, packed, site.plan.jobs.count if site.plan.speedups else 1)
+        wheel = destination / packed.name
         about = {"name": packed.name, "sha256": sha256_of(packed), "bytes": packed.stat().st_size}
         write_json(wheel.with_suffix(".json"), content | {"wheel": about})
         packed.replace(wheel)
     finally:
         site.runner.discard(scratch)
     return Done([wheel, wheel.with_suffix(".json")], {"wheel": wheel.name})
+
+
+def package(site: Site, content: dict[str, Any]) -> Done:
+    # setuptools never removes a file from these, so one that left the source would stay in.
+    for stale in (*site.folders.build.glob("lib.*"), *site.folders.build.glob("bdist.*")):
+        site.runner.discard(stale)
+    folder = fresh_folder(site.folders.top / "raw")
+    try:
+        raw = backend.make_wheel(site, site.view.adding(Mount(folder, "raw")), folder)
+        if str(parse_wheel_filename(raw.name)[1]) != site.version:
+            raise BuildFailed(
+                f"the back end made {raw.name}, and not version {site.version}",
+                "It has to follow PYTORCH_BUILD_VERSION.",
+            )
+        wheels = site.runner.workspace.area("wheels") / site.plan.folder_name
+        return finish(site, site.view, raw, content, wheels)
+    finally:
+        site.runner.discard(folder)

@@ -2,67 +2,30 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from hipwright.build import compile, toolchain_stage
 from hipwright.build.check import check
+from hipwright.build.companion import build_companion
+from hipwright.build.compile import Farm
 from hipwright.build.configure import run_configure
-from hipwright.build.launcher import JOURNAL, write_tools
+from hipwright.build.launcher import write_tools
+from hipwright.build.outcome import MESSAGES, Outcome, keep_timeline
 from hipwright.build.package import package, provenance
-from hipwright.build.plan import STAGES, Plan
-from hipwright.build.progress import Peak, read_jobs, watching_memory
+from hipwright.build.plan import Plan
+from hipwright.build.progress import watching_memory
 from hipwright.build.site import Folders, Site
 from hipwright.build.source_stages import SourceStages
-from hipwright.build.stages import StageReport, Stages
+from hipwright.build.stages import Stages
 from hipwright.errors import HipwrightError, MachineLacks, Unreachable
-from hipwright.files import digest, write_json
+from hipwright.files import digest
 from hipwright.runner import Runner
 from hipwright.source.checkout import Checkout, open_checkout
 from hipwright.source.snapshot import stamp_of
 from hipwright.toolchain.base import Toolchain
 from hipwright.toolchain.kinds import open_toolchain
-
-SUMMARY_FORMAT = 1
-MESSAGES = "compiler.log"
-
-
-@dataclass
-class Outcome:
-    """Filled as a run goes, so that it also tells how far a failed one came."""
-
-    wheels: list[Path] = field(default_factory=list)
-    objects: list[Path] = field(default_factory=list)
-    stages: list[StageReport] = field(default_factory=list)
-    builds: list[dict[str, Any]] = field(default_factory=list)
-    peak_memory: Peak = field(default_factory=Peak)
-    inputs: list[str] = field(default_factory=list)
-
-    @property
-    def stopped_in(self) -> str:
-        """The stage that a failure belongs to."""
-        last = self.stages[-1] if self.stages else StageReport("checkout", [])
-        return STAGES[STAGES.index(last.name) + last.finished]
-
-    def summary(self, runner: Runner, plan: Plan) -> dict[str, Any]:
-        jobs = [each for each in read_jobs(runner.folder / JOURNAL) if each["status"] == 0]
-        return {
-            "format": SUMMARY_FORMAT,
-            "pin": plan.pin.name,
-            "wheels": self.wheels,
-            "objects": self.objects,
-            "log": runner.log,
-            "jobs": plan.jobs.count,
-            "jobs_reason": plan.jobs.reason,
-            "stages": list(map(asdict, self.stages)),
-            "builds": self.builds,
-            "compiled": sum(not each["cached"] for each in jobs),
-            "cached": sum(each["cached"] for each in jobs),
-            "cpu_seconds": round(sum(each["cpu_seconds"] for each in jobs), 1),
-            "peak_bytes": max([self.peak_memory.bytes, *(each["peak_bytes"] for each in jobs)]),
-        }
 
 
 @contextmanager
@@ -79,10 +42,11 @@ def _suggesting_fallback(plans: Sequence[Plan]) -> Iterator[None]:
         raise
 
 
-def preflight(plan: Plan, toolchain: Toolchain, checkout: Checkout) -> None:
+def preflight(runner: Runner, plan: Plan, toolchain: Toolchain, checkout: Checkout) -> None:
     """Check all that the run will need before any large download, and report all that is wrong."""
     checks = [toolchain.check] if toolchain_stage.is_needed(plan) else []
     checks += [checkout.check] if plan.reaches("checkout") else []
+    checks += [open_checkout(runner, each.source).check for each in plan.companions]
     errors: list[HipwrightError] = []
     for each in checks:
         try:
@@ -100,7 +64,12 @@ def preflight(plan: Plan, toolchain: Toolchain, checkout: Checkout) -> None:
 
 
 def _compile(
-    site: Site, stages: Stages, outcome: Outcome, key: str, configured: dict[str, Any]
+    site: Site,
+    stages: Stages,
+    outcome: Outcome,
+    key: str,
+    configured: dict[str, Any],
+    farm: Farm | None,
 ) -> None:
     objects = configured["objects"]
     wanted = compile.select(site.plan, objects)
@@ -108,24 +77,24 @@ def _compile(
     try:
         with watching_memory(outcome.peak_memory):
             if site.plan.only:
+                stages.before_work()
                 stages.forget("compile")
                 with stages.timed("compile"):
-                    outcome.objects += compile.compile_only(site, wanted)
+                    outcome.objects += compile.compile_only(site, wanted, farm)
                     outcome.inputs = compile.files_read(site, wanted) if site.plan.is_probe else []
             else:
-                stages.run("compile", key, lambda: compile.compile_all(site, configured))
+                stages.run("compile", key, lambda: compile.compile_all(site, configured, farm))
     finally:
         compile.write_messages(site, wanted, site.runner.folder / MESSAGES)
 
 
-def _build(site: Site, stages: Stages, outcome: Outcome, about: dict[str, Any]) -> None:
-    plan = site.plan
+def _build(site: Site, stages: Stages, outcome: Outcome, farm: Farm | None) -> None:
+    plan, about = site.plan, outcome.builds[-1]
     about["tree_inside"] = site.view.path(site.folders.tree)
-    write_tools(site)
     configured = run_configure(site, stages)
     key = digest(site.settings_key, site.version, site.sources.tree.content, plan.pin.generate)
     if plan.reaches("compile"):
-        _compile(site, stages, outcome, key, configured)
+        _compile(site, stages, outcome, key, configured, farm)
     if not plan.reaches("package"):
         return
     content = provenance(site, configured["missing_kernels"])
@@ -139,46 +108,89 @@ def _build(site: Site, stages: Stages, outcome: Outcome, about: dict[str, Any]) 
         )
     about["wheel"] = wheel
     outcome.wheels.append(wheel)
+    for companion in plan.companions:
+        built = build_companion(site, companion, wheel, outcome.stages)
+        about.setdefault("companions", []).append(built)
+        outcome.wheels.append(built["wheel"])
 
 
-def carry_out(
+@contextmanager
+def _prepared(
     runner: Runner, plan: Plan, toolchain: Toolchain, checkout: Checkout, outcome: Outcome
-) -> None:
+) -> Iterator[tuple[Site, Stages] | None]:
+    """Run the stages before configure, and hold the tree. None where the plan ends with those."""
     folders = Folders(runner.workspace.area("trees") / plan.folder_name)
     targets = list(map(str, plan.targets))
-    about: dict[str, Any] = {"targets": targets, "tree": folders.tree, "build": folders.build}
-    outcome.builds.append(about)
+    outcome.builds.append({"targets": targets, "tree": folders.tree, "build": folders.build})
     with runner.lock(folders.top):
         folders.top.mkdir(exist_ok=True)
         stages = Stages(runner, folders.stages, targets, outcome.stages)
         if plan.reaches("compile") and not plan.only and not folders.build.exists():
             runner.workspace.require_room(plan.pin.disk_gib, "this build")
-        tools = None
+        tools = sources = None
         if toolchain_stage.is_needed(plan):
             tools = toolchain_stage.prepare_toolchain(runner, plan, toolchain, stages)
-        if not plan.reaches("checkout"):
+        if plan.reaches("checkout"):
+            sources = SourceStages(runner, plan, folders, stages, checkout, tools).run()
+        if not (tools and sources and plan.reaches("configure")):
+            yield None
             return
-        sources = SourceStages(runner, plan, folders, stages, checkout, tools).run()
-        if tools and plan.reaches("configure"):
-            with sources.tree.being_built():
-                _build(Site(plan, runner, folders, tools, sources), stages, outcome, about)
+        site = Site(plan, runner, folders, tools, sources)
+        write_tools(site)
+        with sources.tree.being_built() as stages.before_work:
+            yield site, stages
 
 
-def build(runner: Runner, plans: Sequence[Plan], outcome: Outcome) -> None:
-    """Carry out plans that differ only in their targets, and write the run's summary."""
+def carry_out(
+    runner: Runner,
+    plan: Plan,
+    toolchain: Toolchain,
+    checkout: Checkout,
+    outcome: Outcome,
+    farm: Farm | None = None,
+) -> None:
+    with _prepared(runner, plan, toolchain, checkout, outcome) as prepared:
+        if prepared:
+            _build(*prepared, outcome, farm)
+
+
+def _open(runner: Runner, plan: Plan) -> tuple[Toolchain, Checkout]:
+    toolchain = open_toolchain(runner, plan.toolchain)
+    checkout = open_checkout(runner, plan.pin.source, plan.source, plan.commit)
+    preflight(runner, plan, toolchain, checkout)
+    return toolchain, checkout
+
+
+@contextmanager
+def holding(runner: Runner, plan: Plan) -> Iterator[tuple[Site, Stages]]:
+    """A build's tree, hipified and locked, for work other than the plan's own."""
+    plan = replace(plan, until="configure", companions=())
+    with runner.using_workspace(), _prepared(runner, plan, *_open(runner, plan), Outcome()) as held:
+        assert held
+        yield held
+
+
+@contextmanager
+def entering(runner: Runner, plan: Plan) -> Iterator[Site]:
+    """For a user's shell. Files that appear in the tree meanwhile count as hand edits."""
+    with holding(runner, plan) as (site, stages):
+        stages.forget("compile")
+        yield site
+
+
+def build(
+    runner: Runner, plans: Sequence[Plan], outcome: Outcome, farm: Farm | None = None
+) -> None:
+    """Carry out plans that differ only in their targets, and write the run's timeline."""
     first = plans[0]
     ignored = sorted(name for name in os.environ if name.startswith(("USE_", "PYTORCH_ROCM_")))
     if ignored and first.reaches("configure"):
         runner.warn(f"the build does not see your {', '.join(ignored)}. A pin sets its variables")
     try:
         with runner.using_workspace(), _suggesting_fallback(plans):
-            toolchain = open_toolchain(runner, first.toolchain)
-            checkout = open_checkout(runner, first.pin.source, first.source, first.commit)
-            preflight(first, toolchain, checkout)
+            toolchain, checkout = _open(runner, first)
             for plan in plans:
                 runner.note(f"pin {plan.pin.name} for {', '.join(map(str, plan.targets))}")
-                carry_out(runner, plan, toolchain, checkout, outcome)
+                carry_out(runner, plan, toolchain, checkout, outcome, farm)
     finally:
-        # On a full disk, the error that ended the run matters more.
-        with suppress(OSError):
-            write_json(runner.folder / "summary.json", outcome.summary(runner, first))
+        keep_timeline(runner, outcome)

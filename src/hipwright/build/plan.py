@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from hipwright.build.jobs import Jobs
+from hipwright.build.storage import SharedCache
 from hipwright.errors import BadInput, nearest
 from hipwright.files import digest, user_path
+from hipwright.recipe import gfx
+from hipwright.recipe.companion import Companion
 from hipwright.recipe.gfx import Target
 from hipwright.recipe.patch import Patch, load_patch
 from hipwright.recipe.pin import Pin, load_toolchain
@@ -45,6 +48,8 @@ class Plan:
     allow_other_versions: bool = False
     allow_missing_kernels: bool = False
     speedups: bool = True
+    cache: SharedCache | None = None
+    companions: tuple[Companion, ...] = ()
     is_probe: bool = False
     """Bisect's builds have a tree of their own, and their `only` may match nothing."""
 
@@ -68,8 +73,19 @@ class Plan:
         return f"{name}-{digest(source, self.toolchain.name, self.targets)[:6]}"
 
     @property
+    def off_for_targets(self) -> dict[str, str]:
+        """What the targets cannot do, and why. A pin that turns such a feature on has its way."""
+        reasons = gfx.features_off(self.targets)
+        decided = {name for name, on in self.pin.features.items() if on} | set(self.pin.environment)
+        return {name: reasons[name] for name in sorted(reasons.keys() - decided)}
+
+    @property
+    def features(self) -> dict[str, bool]:
+        return dict.fromkeys(self.off_for_targets, False) | self.pin.features
+
+    @property
     def features_off(self) -> list[str]:
-        return sorted(name for name, on in self.pin.features.items() if not on)
+        return sorted(name for name, on in self.features.items() if not on)
 
     def environment(self, target_variables: Iterable[str] = ()) -> dict[str, str]:
         """The build's variables, but for its version and job count."""
@@ -77,7 +93,7 @@ class Plan:
             name: TARGET_SEPARATORS[name].join(map(str, self.targets))
             for name in (*self.pin.era.target_variables, *target_variables)
         }
-        features = {name: str(int(on)) for name, on in self.pin.features.items()}
+        features = {name: str(int(on)) for name, on in self.features.items()}
         always = {"LANG": "C.UTF-8", "LC_ALL": "C.UTF-8", "USE_ROCM": "1", "USE_CUDA": "0"}
         return always | self.toolchain.environment | features | self.pin.environment | targets
 
@@ -150,67 +166,4 @@ def public_recipe(recipe: ToolchainRecipe) -> dict[str, Any]:
         "setup": list(map(redact, recipe.setup)),
         "requirements": list(map(redact, recipe.requirements)),
         "environment": public_environment(recipe.environment),
-    }
-
-
-def _edits(plan: Plan) -> list[dict[str, Any]]:
-    rocm = plan.environment().get("ROCM_PATH", "$ROCM_PATH")
-    return [
-        {
-            "patch": patch.name,
-            "reason": patch.reason,
-            "applies_to": patch.applies_to,
-            **edit,
-            "file": f"{rocm}/{edit['file']}" if patch.applies_to == "rocm" else edit["file"],
-        }
-        for patch in plan.patches
-        for edit in [each.model_dump(exclude_defaults=True) for each in patch.edits]
-        or [{"file": name} for name in patch.files]
-    ]
-
-
-def _describe_wheel(plan: Plan) -> dict[str, Any]:
-    pin = plan.pin
-    version = plan.version(pin.version, pin.locks.rocm) if pin.version and pin.locks.rocm else None
-    environment = plan.environment() | {"MAX_JOBS": str(plan.jobs.count)}
-    return {
-        "targets": list(map(str, plan.targets)),
-        "version": version,
-        "environment": public_environment(
-            environment | (version_variables(version) if version else {})
-        ),
-    }
-
-
-def describe(plans: Sequence[Plan]) -> dict[str, Any]:
-    """What --plan shows."""
-    plan, pin = plans[0], plans[0].pin
-    source = pin.source.model_dump(mode="json", exclude_defaults=True)
-    for holder in (source, *source.get("submodules", {}).values()):
-        holder.update(
-            {key: public_url(holder[key]) for key in holder.keys() & {"git", "archive", "url"}}
-        )
-    builds = list(map(_describe_wheel, plans))
-    return {
-        "pin": pin.name,
-        "verified": pin.verified.level,
-        "verified_note": pin.verified.note,
-        "targets": [name for each in builds for name in each["targets"]],
-        "commit": plan.commit or pin.source.commit,
-        "source": source | ({"override": public_url(plan.source)} if plan.source else {}),
-        "toolchain": public_recipe(plan.toolchain),
-        "locks": pin.locks.model_dump(exclude_none=True),
-        "requirements": list(map(Redactor(), pin.requirements)),
-        "profile": plan.profile,
-        "features_off": plan.features_off,
-        "edits": _edits(plan),
-        "generate": [{"file": each.file, "reason": each.reason} for each in pin.generate],
-        "hipify": list(pin.era.hipify),
-        "backend": pin.era.backend,
-        "cmake": public_environment(pin.cmake),
-        "environment": builds[0]["environment"],
-        "builds": builds,
-        "jobs": plan.jobs.count,
-        "jobs_reason": plan.jobs.reason,
-        "stages": [name for name in STAGES if plan.reaches(name)],
     }

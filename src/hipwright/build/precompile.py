@@ -72,6 +72,8 @@ class _Group:
         self._masks = [sum(place.get(each, 0) for each in closure) for closure in self._closures]
         self._weights = list(map(_weight, self._headers))
         self._saved = [0] * len(openings)
+        self._queue: list[tuple[float, int, int]] = []
+        self._offered: set[int] = set()
 
     def _shared(self, members: int) -> int:
         return reduce(and_, compress(self._masks, _bits(members)))
@@ -103,33 +105,29 @@ class _Group:
                 covered.update(_closure([header]))
         return "\n".join(lines) + "\n"
 
-    def choose(self) -> Iterator[Precompiled]:
-        """Take the group with the greatest gain until none is worth it. Gains only ever fall."""
-        basic = {self._users[each] for each in self._headers}
-        queue: list[tuple[float, int, int]] = []
-        seen: set[int] = set()
-
-        def offer(members: int) -> None:
-            if members.bit_count() > self._cost and members not in seen:
-                seen.add(members)
+    def _offer(self, candidates: Iterable[int]) -> None:
+        for members in candidates:
+            if members.bit_count() > self._cost and members not in self._offered:
+                self._offered.add(members)
                 size = self._size(members)
-                heapq.heappush(queue, (-self._gain(members, size), members, size))
+                heapq.heappush(self._queue, (-self._gain(members, size), members, size))
 
-        for each in basic:
-            offer(each)
+    def choose(self) -> Iterator[Precompiled]:
+        """Take the files with the greatest gain until none is worth it. Gains only ever fall."""
+        basic = {self._users[each] for each in self._headers}
+        self._offer(basic)
         chosen: dict[int, int] = {}
-        while queue and -queue[0][0] >= _LEAST_GAIN_BYTES * self._cost:
-            earlier, members, size = heapq.heappop(queue)
+        while self._queue and -self._queue[0][0] >= _LEAST_GAIN_BYTES * self._cost:
+            earlier, members, size = heapq.heappop(self._queue)
             if (gain := self._gain(members, size)) < -earlier:
-                heapq.heappush(queue, (-gain, members, size))
+                heapq.heappush(self._queue, (-gain, members, size))
             elif (fit := self._undisturbed(members)) != members:
-                offer(fit)
+                self._offer([fit])
             else:
                 for number in compress(range(len(self._saved)), _bits(members)):
                     if self._saved[number] < size:
                         self._saved[number], chosen[number] = size, members
-                for each in basic:
-                    offer(each & members)
+                self._offer(each & members for each in basic)
         for members in dict.fromkeys(chosen.values()):
             objects = tuple(self._objects[n] for n in sorted(chosen) if chosen[n] == members)
             if len(objects) > self._cost:

@@ -42,6 +42,11 @@ class Folders:
         return self.tools / "headers"
 
     @property
+    def box(self) -> Path:
+        """Cache entries on their way from a cluster's worker to its client."""
+        return self.tools / "box"
+
+    @property
     def admission(self) -> Path:
         return self.tools / "admission.socket"
 
@@ -145,9 +150,14 @@ class Site:
 
     def host_path(self, inside: str) -> Path:
         """The reverse of `view.path`, for the tree. A relative path starts in the build folder."""
-        path = Path(os.path.normpath(Path(self.view.path(self.folders.build), inside)))
-        top = self.view.path(self.folders.tree)
-        return self.folders.tree / path.relative_to(top) if path.is_relative_to(top) else path
+        top = self._tree_inside
+        path = os.path.normpath(os.path.join(top, "build", inside))
+        is_in_tree = f"{path}/".startswith(f"{top}/")
+        return Path(f"{self.folders.tree}{path.removeprefix(top)}" if is_in_tree else path)
+
+    @cached_property
+    def _tree_inside(self) -> str:
+        return self.view.path(self.folders.tree)
 
     def in_tree(self, paths: Iterable[str]) -> list[str]:
         """Those of the build's paths that lie in the tree, relative to it."""

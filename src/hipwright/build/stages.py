@@ -21,6 +21,8 @@ class StageReport:
     seconds: float = 0
     skipped: bool = False
     finished: bool = False
+    companion: str | None = None
+    started: float = field(default_factory=lambda: round(time.time(), 3))
 
 
 @dataclass
@@ -33,16 +35,24 @@ class Done:
 
 class Stages:
     def __init__(
-        self, runner: Runner, file: Path, targets: list[str], reports: list[StageReport]
+        self,
+        runner: Runner,
+        file: Path,
+        targets: list[str],
+        reports: list[StageReport],
+        companion: str | None = None,
     ) -> None:
         self._runner = runner
         self._file = file
         self._targets = targets
         self._reports = reports
+        self._companion = companion
+        self.before_work: Callable[[], None] = lambda: None
+        """Called whenever a stage is not done already."""
         self._done: dict[str, Any] = read_state(file, FORMAT).get("stages", {})
 
     def _save(self) -> None:
-        write_json(self._file, {"format": FORMAT, "stages": self._done})
+        write_json(self._file, {"format": FORMAT, "stages": self._done}, indent=None)
 
     def is_done(self, name: str, key: str) -> bool:
         done = self._done.get(name, {})
@@ -62,12 +72,14 @@ class Stages:
         # Relative paths, so that a workspace can be moved.
         top = self._file.parent
         outputs = {os.path.relpath(path, top): path.stat().st_size for path in done.outputs}
-        self._done[name] = {"key": key, "outputs": outputs, "facts": done.facts}
-        self._save()
+        entry = {"key": key, "outputs": outputs, "facts": done.facts}
+        if self._done.get(name) != entry:
+            self._done[name] = entry
+            self._save()
 
     @contextmanager
     def timed(self, name: str) -> Iterator[StageReport]:
-        report = StageReport(name, self._targets)
+        report = StageReport(name, self._targets, companion=self._companion)
         self._reports.append(report)
         self._runner.record(f"hipwright: stage {name}")
         self._runner.observer.progress(name, 0, 0, None)
@@ -85,6 +97,7 @@ class Stages:
         with self.timed(name) as report:
             report.skipped = self.is_done(name, key)
             if not report.skipped:
+                self.before_work()
                 self.forget(name)
                 self.finish(name, key, action())
         return self.facts(name)

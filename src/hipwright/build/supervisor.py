@@ -58,9 +58,11 @@ class Supervisor:
         jobs: Jobs,
         costs: Mapping[str, Cost],
         headers: Headers | None,
+        unknown_bytes: int,
         free_memory: Callable[[], int] = lambda: resources().memory,
     ) -> None:
         self._runner, self._limits, self._costs, self._headers = runner, jobs, costs, headers
+        self._unknown_bytes = unknown_bytes
         self._free_memory = free_memory
         self._jobs: dict[socket.socket, _Job] = {}
         self._trust = 1.0
@@ -87,8 +89,8 @@ class Supervisor:
     def _job(self, line: socket.socket, request: dict[str, Any]) -> _Job:
         name = request["object"].removeprefix("build/")
         cost = self._costs.get(name)
-        need: float = cost.peak_bytes if cost else 0
-        answer = {
+        need: float = cost.peak_bytes if cost else self._unknown_bytes
+        answer: dict[str, Any] = {
             "header": None,
             "precompile": False,
             "recorded": need if cost and cost.is_measured else 0,

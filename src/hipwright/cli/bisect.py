@@ -10,6 +10,9 @@ _AS_IN_BUILD = (
     "pin",
     "gfx",
     "jobs",
+    "max_memory",
+    "cache",
+    "cache_read_only",
     "until",
     "only",
     "toolchain",
@@ -25,6 +28,7 @@ HELP = {name: BUILD_HELP[name] for name in _AS_IN_BUILD} | {
     "run": "A shell command that judges each wheel, with the exit codes of `git bisect run`.",
     "first_parent": "Search the main line only, and take each merge as one commit.",
     "find_fix": "Find the commit that mended the break. Then --bad is the older end.",
+    "cluster": "A Dask scheduler's address. Its workers probe several commits at once.",
     "profile": "quick (the default), or release for a break in optimised host code.",
 }
 
@@ -43,6 +47,10 @@ def bisect(
     until: str | None = None,
     only: list[str] | None = None,
     jobs: str | None = None,
+    max_memory: str | None = None,
+    cache: str | None = None,
+    cache_read_only: bool = False,
+    cluster: str | None = None,
     profile: str | None = None,
     toolchain: str | None = None,
     image: str | None = None,

@@ -1,10 +1,12 @@
 """Running a search, and showing what it found."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from hipwright.analysis.diagnose import Finding
 from hipwright.bisect.hunt import bisect
+from hipwright.bisect.judge import Others
 from hipwright.bisect.report import as_json, as_markdown, commit_lines, headline
 from hipwright.bisect.result import Request, Result
 from hipwright.cli.arguments import required
@@ -13,6 +15,8 @@ from hipwright.cli.build_report import own_name
 from hipwright.cli.logs import show_findings
 from hipwright.cli.output import Report, plain, stdout
 from hipwright.cli.progress import duration, observing
+from hipwright.cluster.connection import connected
+from hipwright.cluster.probing import Probing
 from hipwright.errors import BadInput
 from hipwright.files import user_path, write_json, write_text
 from hipwright.runner import Runner
@@ -74,6 +78,15 @@ def _show(report: Report) -> None:
     report.show(f"To reproduce: {data['reproduce']}\nFor a bug report: {data['markdown']}")
 
 
+@contextmanager
+def _others(address: str | None, runner: Runner) -> Iterator[Others | None]:
+    if not address:
+        yield None
+        return
+    with connected(address, runner.observer) as cluster:
+        yield Probing(cluster, runner)
+
+
 def run(report: Report, flags: Mapping[str, Any]) -> None:
     request, result = _request(flags), Result()
     with observing() as observer:
@@ -81,8 +94,8 @@ def run(report: Report, flags: Mapping[str, Any]) -> None:
             Workspace.from_environment(), observer, "bisect", request.plan.environment()
         )
         try:
-            with runner.pointing_at_log():
-                bisect(runner, request, result)
+            with _others(flags["cluster"], runner) as others, runner.pointing_at_log():
+                bisect(runner, request, result, others)
         finally:
             report.data |= as_json(request, result, _build_command(flags))
     report.data["markdown"] = runner.folder / "bisect.md"

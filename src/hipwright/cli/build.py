@@ -12,6 +12,13 @@ HELP = {
     "gfx": "A target (gfx906, gfx906:xnack-), a card ('Radeon VII'), a list of them, or auto.",
     "fat": "Put all targets into one wheel.",
     "jobs": "How many compilers run at once. The default is MAX_JOBS, or what fits this machine.",
+    "max_memory": "The most memory that compilers may hold together, such as 12G.",
+    "no_speedups": "Compile each file as a build by hand would, with no precompiled header.",
+    "cache": "A compile cache to share: a folder, or a redis:// or http:// address.",
+    "cache_read_only": "Take from the shared cache, and put nothing in.",
+    "cluster": "A Dask scheduler's address. Its workers do the compiling.",
+    "with": "Companions to build against the wheel: vision, audio, cupy, or a recipe's file.",
+    "from_manifest": "Build again what a wheel or its manifest describes, and say what differs.",
     "until": "The last stage: toolchain, checkout, patch, hipify, configure, compile, package"
     " or verify.",
     "only": "Compile only the sources that match this glob.",
@@ -36,6 +43,13 @@ def _build_task(name: str, last_stage: str, summary: str) -> "Task[Any]":
         gfx: list[str] | None = None,
         fat: bool = False,
         jobs: str | None = None,
+        max_memory: str | None = None,
+        no_speedups: bool = False,
+        cache: str | None = None,
+        cache_read_only: bool = False,
+        cluster: str | None = None,
+        with_: list[str] | None = None,
+        from_manifest: str | None = None,
         until: str | None = None,
         only: list[str] | None = None,
         toolchain: str | None = None,
@@ -58,10 +72,10 @@ def _build_task(name: str, last_stage: str, summary: str) -> "Task[Any]":
             if plan:
                 plan_report.show(report, plans)
             else:
-                build_report.run(report, plans, out)
+                build_report.run(report, plans, flags)
 
     body.__name__, body.__doc__ = name, summary
-    return task(HELP, repeatable=["gfx", "only"])(body)
+    return task(HELP, repeatable=["gfx", "only", "with_"])(body)
 
 
 build = _build_task("build", "verify", "Build a verified wheel for each target.")

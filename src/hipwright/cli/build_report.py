@@ -4,19 +4,23 @@ import os
 import shlex
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hipwright.build.pipeline import MESSAGES, Outcome, build
+from hipwright.build.compile import Farm
+from hipwright.build.outcome import Outcome, keep_summary, report_unrolling
+from hipwright.build.pipeline import build
 from hipwright.build.plan import Plan
+from hipwright.build.rebuild import differences, read_any
 from hipwright.cli.output import Report, plain, stderr, tell
 from hipwright.cli.progress import duration, observing
 from hipwright.errors import BadInput, CommandFailed, HipwrightError, MachineLacks
-from hipwright.files import replacing, user_path, write_json
-from hipwright.runner import Runner
+from hipwright.files import replacing, user_path
+from hipwright.runner import Observer, Runner
 from hipwright.wheels.manifest import read_manifest
 from hipwright.workspace import GIB, Workspace
 
@@ -43,6 +47,26 @@ def _how_to_use(wheel: Path, plan: Plan) -> Iterator[str]:
         yield f"  {own_name()} run --wheel {quoted} -- {example}"
 
 
+def _costs(summary: dict[str, Any]) -> Iterator[str]:
+    seconds = sum(each["seconds"] for each in summary["stages"])
+    yield (
+        f"{summary['compiled']} files compiled and {summary['cached']} from the cache, in "
+        f"{duration(seconds)}, with at most {summary['peak_bytes'] / GIB:.1f} GiB of memory."
+    )
+    if summary["compiled_by_workers"]:
+        yield f"Workers compiled {summary['compiled_by_workers']} of those from the cache."
+    if summary["slowest"]:
+        yield f"The slowest, as {summary['timeline']} shows in Perfetto:"
+    for each in summary["slowest"]:
+        gib = each["peak_bytes"] / GIB
+        yield f"  {each['cpu_seconds']:5.0f} s {gib:4.1f} GiB  {each['source']}"
+
+
+def _differences(found: Sequence[dict[str, Any]]) -> Iterator[str]:
+    yield "This differs from the manifest:" if found else "Nothing differs from the manifest."
+    yield from ("  {key}: {was} -> {now}".format_map(each) for each in found)
+
+
 def _show(report: Report, plans: Sequence[Plan]) -> None:
     summary = report.data
     for path in summary["objects"]:
@@ -58,24 +82,18 @@ def _show(report: Report, plans: Sequence[Plan]) -> None:
             counts = ", ".join(f"{n} for {name}" for name, n in checked["code_objects"].items())
             report.show(f"Verified. Code objects: {counts}.")
             report.show("It imports, and trains on the CPU. No GPU has run it.")
+        for companion in each.get("companions", ()):
+            verified = ". Verified" * ("checked" in companion)
+            report.show(f"with {companion['name']}: {companion['wheel']}{verified}")
         report.show("\n".join(_how_to_use(each["wheel"], plan)))
     if summary["compiled"] or summary["cached"]:
-        seconds = sum(each["seconds"] for each in summary["stages"])
-        report.show(
-            f"{summary['compiled']} files compiled and {summary['cached']} from the cache, in "
-            f"{duration(seconds)}, with at most {summary['peak_bytes'] / GIB:.1f} GiB of memory."
-        )
+        report.show("\n".join(_costs(summary)))
+    if "differences" in summary:
+        report.show("\n".join(_differences(summary["differences"])))
     if "unroll" in summary:
         unroll = summary["unroll"]
         report.show("Unroll warnings: {total}. Sites: {sites}. Report: {html}".format_map(unroll))
     report.show(f"log: {summary['log']}")
-
-
-def _report_unrolling(runner: Runner) -> dict[str, Any]:
-    from hipwright.analysis.unroll import write_run_report
-
-    found = write_run_report(runner.folder)
-    return {"total": found.total, "sites": len(found.sites), "html": runner.folder / "unroll.html"}
 
 
 def _diagnose(runner: Runner) -> list[dict[str, Any]]:
@@ -89,38 +107,57 @@ def _diagnose(runner: Runner) -> list[dict[str, Any]]:
 
 def _copy_out(wheels: Sequence[Path], folder: Path) -> list[Path]:
     for file in (each for wheel in wheels for each in (wheel.with_suffix(".json"), wheel)):
-        with replacing(folder / file.name) as partial:
-            shutil.copyfile(file, partial)
+        with replacing(folder / file.name) as copy:
+            shutil.copyfile(file, copy)
     return [folder / wheel.name for wheel in wheels]
 
 
-def run(report: Report, plans: Sequence[Plan], out: str | None) -> None:
+@contextmanager
+def farm_at(address: str | None, observer: Observer) -> Iterator[Farm | None]:
+    if not address:
+        yield None
+        return
+    from hipwright.cluster.connection import connected
+    from hipwright.cluster.farm import compile_on
+
+    with connected(address, observer) as cluster:
+        yield partial(compile_on, cluster)
+
+
+def _explain(report: Report, runner: Runner, error: HipwrightError) -> None:
+    report.fail(error)
+    if isinstance(error, CommandFailed):
+        findings = report.data["findings"] = _diagnose(runner)
+        if findings and findings[0]["kind"] == "disk-full":
+            report.exit_status = MachineLacks.exit_status
+    with suppress(OSError):
+        runner.record(f"hipwright: stopped: {error.message}")
+    tell(f"log: {runner.log}")
+
+
+def run(report: Report, plans: Sequence[Plan], flags: Mapping[str, Any]) -> None:
     first, outcome = plans[0], Outcome()
-    folder = user_path(out) if out else None
+    folder = user_path(flags["out"]) if flags["out"] else None
     if folder and folder.is_file():
         raise BadInput(f"--out: {folder} is a file")
+    # Read now: the build may write over it.
+    was = read_any(user_path(flags["from_manifest"])) if flags["from_manifest"] else None
     report.data["jobs"] = first.jobs.count
-    with observing() as observer:
+    with observing() as observer, farm_at(flags["cluster"], observer) as farm:
         runner = Runner(Workspace.from_environment(), observer, first.name, first.environment())
         report.data["log"] = runner.log
         try:
-            build(runner, plans, outcome)
+            build(runner, plans, outcome, farm)
         except HipwrightError as error:
-            report.fail(error)
-            if isinstance(error, CommandFailed):
-                findings = report.data["findings"] = _diagnose(runner)
-                if findings and findings[0]["kind"] == "disk-full":
-                    report.exit_status = MachineLacks.exit_status
-            with suppress(OSError):
-                runner.record(f"hipwright: stopped: {error.message}")
-            tell(f"log: {runner.log}")
+            _explain(report, runner, error)
         finally:
             report.data |= outcome.summary(runner, first)
-    if not report.exit_status:
-        if folder:
-            report.data["wheels"] = _copy_out(outcome.wheels, folder)
-        if (runner.folder / MESSAGES).exists():
-            report.data["unroll"] = _report_unrolling(runner)
-        _show(report, plans)
-    with suppress(OSError):
-        write_json(runner.folder / "summary.json", report.data)
+            keep_summary(runner, report.data)
+    if report.exit_status:
+        return
+    if folder:
+        report.data["wheels"] = _copy_out(outcome.wheels, folder)
+    if was and outcome.wheels:
+        report.data["differences"] = differences(was, read_manifest(outcome.wheels[0]))
+    report_unrolling(runner, report.data)
+    _show(report, plans)

@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from hipwright.build.plan import Plan, describe
+from hipwright.build.description import describe
+from hipwright.build.plan import Plan
 from hipwright.cli.output import Report, plain
+from hipwright.cli.progress import duration
+from hipwright.workspace import Workspace
 
 
 def _pairs(values: dict[str, Any], between: str = " ") -> list[str]:
@@ -44,8 +47,23 @@ def _edits(plan: dict[str, Any]) -> Iterable[str]:
         yield f"  {edit['file']}: {change}"
 
 
+def _features_off(build: dict[str, Any]) -> Iterable[str]:
+    reasons = build["features_off_for_targets"]
+    yield from _pairs(reasons, ": ")
+    if by_pin := [each for each in build["features_off"] if each not in reasons]:
+        yield f"by the pin: {', '.join(by_pin)}"
+
+
+def _time(estimate: dict[str, int]) -> str:
+    shipped = estimate["files"] - estimate["recorded_here"]
+    return (
+        f"about {duration(estimate['seconds'])} to compile a whole first wheel, by the records of "
+        f"{estimate['recorded_here']} files built here and {shipped} of PyTorch 2.6 built elsewhere"
+    )
+
+
 def show(report: Report, plans: Sequence[Plan]) -> None:
-    plan = report.data = describe(plans)
+    plan = report.data = describe(plans, Workspace.from_environment())
     sections: dict[str, Iterable[str]] = {
         "pin": [f"{plan['pin']} ({plan['verified']}). {plan['verified_note']}"],
         "source": _source(plan),
@@ -53,13 +71,17 @@ def show(report: Report, plans: Sequence[Plan]) -> None:
         "patches": _edits(plan),
         "hipify": plan["hipify"],
         "generated files": [f"{each['file']}: {each['reason']}" for each in plan["generate"]],
-        "features off": [", ".join(plan["features_off"])] if plan["features_off"] else [],
+        "companions": plan["companions"],
+        "shared cache": filter(None, [plan["cache"]]),
         "CMake": _pairs(plan["cmake"], "="),
         "jobs": [f"{plan['jobs']}: {plan['jobs_reason']}"],
+        "time": [_time(plan["estimate"])] if "compile" in plan["stages"] else [],
         "stages": [f"{', '.join(plan['stages'])} ({plan['backend']}, profile {plan['profile']})"],
     }
     for each in plan["builds"]:
-        sections[f"environment for {', '.join(each['targets'])}"] = _pairs(each["environment"], "=")
+        targets = ", ".join(each["targets"])
+        sections[f"features off for {targets}"] = _features_off(each)
+        sections[f"environment for {targets}"] = _pairs(each["environment"], "=")
     for title, content in sections.items():
         if lines := list(content):
             report.show(plain(title, "bold"))

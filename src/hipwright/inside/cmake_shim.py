@@ -1,4 +1,4 @@
-"""Stands in for cmake while setup.py runs.
+"""Stands in for cmake while the back end runs.
 
 Usage: ``cmake_shim.py SETTINGS ARGUMENT...``
 
@@ -12,6 +12,7 @@ import os
 import shutil
 import sys
 
+PREFIX = "-DCMAKE_INSTALL_PREFIX"
 NOT_CONFIGURE = ("--build", "--install", "--version", "-E", "-P")
 
 
@@ -19,6 +20,16 @@ def configures(tree: str, arguments: "list[str]") -> bool:
     folders = [each[2:] if each.startswith("-S") else each for each in arguments]
     names_tree = any(each and os.path.realpath(each) == os.path.realpath(tree) for each in folders)
     return names_tree and not set(NOT_CONFIGURE) & set(arguments)
+
+
+def link_first_prefix(first: str, prefix: str) -> None:
+    """scikit-build-core makes a new temporary folder each time, and CMake knows the first."""
+    for depth, (old, new) in enumerate(zip(first.split("/"), prefix.split("/")), 1):
+        if old != new:
+            link, target = ("/".join(each.split("/")[:depth]) for each in (first, prefix))
+            if not os.path.lexists(link):
+                os.symlink(target, link)
+            return
 
 
 def main(settings_file: str, arguments: "list[str]") -> int:
@@ -29,9 +40,14 @@ def main(settings_file: str, arguments: "list[str]") -> int:
     if not configures(settings["tree"], arguments):
         os.execv(cmake, [cmake] + arguments)
     capture = os.environ.pop("HIPWRIGHT_CAPTURE", None)
+    prefix = "".join(each.partition("=")[2] for each in arguments if each.startswith(PREFIX))
     if not capture:
+        with open(settings["first_prefix"], encoding="utf-8") as stream:
+            link_first_prefix(stream.read(), prefix)
         # The tree is configured. Doing it again would undo hipwright's changes to the graph.
         return 0
+    with open(settings["first_prefix"], "w", encoding="utf-8") as stream:
+        stream.write(prefix)
     with open(capture, "w", encoding="utf-8") as stream:
         json.dump(
             {"argv": [cmake] + arguments, "cwd": os.getcwd(), "env": dict(os.environ)}, stream

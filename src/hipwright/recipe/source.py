@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from hipwright.recipe.fields import Address, Commit, InnerPath, Sha256, matching
 from hipwright.recipe.yamlfile import Model
 
-KINDS = ("git", "archive", "debian")
+KINDS = ("git", "archive", "sdist", "debian")
 _FileName = Annotated[str, matching(r"\w[\w.+~-]*", "a file's name, without a folder")]
 
 
@@ -25,8 +25,8 @@ class Submodule(Model):
 class DebianPackage(Model):
     package: Annotated[str, matching(r"[a-z0-9][a-z0-9.+-]+", "a source package's name")]
     version: str
-    files: Annotated[dict[_FileName, Sha256], Field(min_length=2)]
-    """The orig and debian tarballs, as the package's .dsc lists them."""
+    files: Annotated[dict[_FileName, Sha256], Field(min_length=1)]
+    """From the .dsc: the orig tarballs, and the debian one if its patches are wanted."""
     skip_patches: tuple[str, ...] = ()
 
 
@@ -37,14 +37,16 @@ class Source(Model):
     """A branch that holds the commit, for servers that refuse a fetch by hash."""
     submodules: dict[InnerPath, Submodule] = {}
     archive: Address | None = None
+    sdist: _FileName | None = None
+    """A file of the Python package index."""
     sha256: Sha256 | None = None
     debian: DebianPackage | None = None
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> "Source":
         if sum(getattr(self, kind) is not None for kind in KINDS) != 1:
-            raise ValueError("needs exactly one of the keys git, archive and debian")
-        for kind, key in (("git", "commit"), ("archive", "sha256")):
+            raise ValueError("needs exactly one of the keys git, archive, sdist and debian")
+        for kind, key in (("git", "commit"), ("sdist" if self.sdist else "archive", "sha256")):
             if (getattr(self, kind) is None) != (getattr(self, key) is None):
                 raise ValueError(f"the keys '{kind}' and '{key}' go together")
         return self

@@ -1,7 +1,7 @@
 """The kinds of source behind one interface, and the choice between them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -13,6 +13,7 @@ from hipwright.runner import Runner
 from hipwright.secrets import public_url
 from hipwright.source import archive, git, patching
 from hipwright.source.git_checkout import GitCheckout
+from hipwright.source.python_index import sdist_url
 from hipwright.source.snapshot import copy_file, files_in, snapshot
 
 
@@ -64,6 +65,29 @@ class ArchiveCheckout:
 
     def export(self, destination: Path) -> None:
         archive.unpack(self.file, destination, public_url(self.url))
+
+
+@dataclass(frozen=True)
+class SdistCheckout:
+    """An archive that pip's index lists."""
+
+    runner: Runner
+    name: str
+    sha256: str
+
+    def _archive(self) -> ArchiveCheckout:
+        stored = ArchiveCheckout(self.runner, self.name, self.sha256)
+        return stored if stored.file.exists() else replace(stored, url=sdist_url(self.name))
+
+    def check(self) -> None:
+        self._archive().check()
+
+    def fetch(self) -> dict[str, Any]:
+        self._archive().fetch()
+        return {"kind": "sdist", "name": self.name, "sha256": self.sha256}
+
+    def export(self, destination: Path) -> None:
+        self._archive().export(destination)
 
 
 @dataclass(frozen=True)
@@ -199,6 +223,8 @@ def open_checkout(
         return FolderCheckout(folder, _own_folders(runner, folder))
     if source.archive and source.sha256 and not revision:
         return ArchiveCheckout(runner, override or source.archive, source.sha256)
+    if source.sdist and source.sha256 and not (override or revision):
+        return SdistCheckout(runner, source.sdist, source.sha256)
     if source.debian and not (override or revision):
         return DebianCheckout(runner, source.debian)
     url = override or source.git

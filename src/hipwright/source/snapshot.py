@@ -25,8 +25,8 @@ def fingerprint(path: Path) -> str:
     return sha256_of(path) + ("+x" if path.stat().st_mode & stat.S_IXUSR else "")
 
 
-def stamp_of(path: Path) -> str:
-    status = path.lstat()
+def stamp_of(path: Path | str) -> str:
+    status = os.lstat(path)
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
@@ -35,14 +35,14 @@ def look(path: Path, before: Seen | None = None) -> Seen:
     return before if before and before.stamp == stamp else Seen(fingerprint(path), stamp)
 
 
-def files_in(folder: Path, skip: Collection[str] = (), prefix: str = "") -> Iterator[str]:
+def files_in(folder: Path | str, skip: Collection[str] = (), prefix: str = "") -> Iterator[str]:
     """The relative paths of all files and links. `skip` holds relative paths too."""
     for entry in list(os.scandir(folder)):
         name = prefix + entry.name
         if entry.name in _NEVER_SOURCE or name in skip:
             continue
         if entry.is_dir(follow_symlinks=False):
-            yield from files_in(Path(entry.path), skip, f"{name}/")
+            yield from files_in(entry.path, skip, f"{name}/")
         elif entry.is_symlink() or entry.is_file():
             yield name
 

@@ -6,7 +6,7 @@ move into the tree, so it is never half patched, and ninja rebuilds no more than
 
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -43,6 +43,9 @@ class Tree:
         self._outputs: list[str] | None = state.get("outputs")
         self.is_whole = bool(self._files) and "incoming" not in state
         folder.mkdir(parents=True, exist_ok=True)
+        self._saved = (
+            None if "incoming" in state else self._state({}) | {"generated": state.get("generated")}
+        )
         self._scan(state.get("incoming", {}))
 
     def _scan(self, incoming: dict[str, list[str]]) -> None:
@@ -54,6 +57,8 @@ class Tree:
         added = set() if self._outputs is None else present - set(self._outputs)
         for name in added | (present & {*self._files, *incoming}):
             known = self._files.get(name, _File("", "", None, None))
+            if name not in incoming and known.stamp == stamp_of(f"{self.folder}/{name}"):
+                continue
             seen = look(self.folder / name, Seen(known.content, known.stamp))
             if name in incoming and seen.content == incoming[name][0]:
                 known = known._replace(clean=seen.content, base=incoming[name][1])
@@ -68,10 +73,14 @@ class Tree:
         os.utime(self.folder / name, follow_symlinks=False)
         return Seen(content, stamp_of(self.folder / name))
 
+    def _state(self, further: Mapping[str, object]) -> dict[str, object]:
+        state = {"format": FORMAT, "files": dict(self._files), "outputs": self._outputs}
+        return {**state, "generated": self._generated, **further}
+
     def save(self, **further: object) -> None:
-        state = {"format": FORMAT, "files": self._files, "outputs": self._outputs}
-        state["generated"] = self._generated
-        write_json(self._state_file, state | further, indent=None)
+        if (state := self._state(further)) != self._saved:
+            write_json(self._state_file, state, indent=None)
+            self._saved = state
 
     @property
     def edits(self) -> dict[str, str]:
@@ -129,14 +138,22 @@ class Tree:
         self.save()
 
     @contextmanager
-    def being_built(self) -> Iterator[None]:
-        """Files that appear during this are the build's outputs, and not hand edits."""
-        self.save(outputs=None)
+    def being_built(self) -> Iterator[Callable[[], None]]:
+        """Files that appear once the yielded function is called are outputs, and not hand edits."""
+        has_begun = False
+
+        def begin() -> None:
+            nonlocal has_begun
+            has_begun = True
+            self.save(outputs=None)
+
         try:
-            yield
+            yield begin
         finally:
-            self._outputs = sorted(set(files_in(self.folder, self._ignored)) - set(self._files))
-            self.save()
+            if has_begun:
+                present = set(files_in(self.folder, self._ignored))
+                self._outputs = sorted(present - set(self._files))
+                self.save()
 
     def remove_built_libraries(self) -> None:
         """PyTorch installs into its own tree, and packages whatever it finds there."""

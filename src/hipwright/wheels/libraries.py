@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import sysconfig
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -102,6 +102,8 @@ def bundle_libraries(
     located: dict[str, str | None],
     rocm_path: str,
     fetch: Callable[[str, Path], None],
+    folder: str = "torch/lib",
+    provided: Collection[str] = (),
 ) -> Needs:
     """Copy into an unpacked wheel each library that is neither ROCm's nor the base system's.
 
@@ -109,7 +111,7 @@ def bundle_libraries(
     `located` has the path of each library in the toolchain, and `fetch` copies one from there.
     """
     needs = Needs()
-    home = wheel / "torch/lib"
+    home = wheel / folder
     files = elf_files(wheel)
     own = {each.name: each.parent for each in files}
     links = {}
@@ -119,7 +121,7 @@ def bundle_libraries(
         for name in links[path].needed:
             place = located.get(name)
             in_rocm = rocm_path != "/usr" and place and Path(place).is_relative_to(rocm_path)
-            if name in own or name in needs.bundled or _BASE_SYSTEM.match(name):
+            if name in own or name in provided or name in needs.bundled or _BASE_SYSTEM.match(name):
                 continue
             if in_rocm or ROCM.match(name):
                 needs.rocm_libraries.add(name)

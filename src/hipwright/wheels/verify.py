@@ -10,12 +10,15 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
+from hipwright.errors import BadInput
 from hipwright.recipe.gfx import Target
 from hipwright.wheels.bundles import ELF_MAGIC, DamagedCode, read_bundles
+from hipwright.wheels.manifest import read_manifest
 
 MAX_FILE_BYTES = 16 * 1024**3
 MAX_RECORD_BYTES = 64 * 1024**2
@@ -30,6 +33,8 @@ class Verdict:
     code_objects: Counter[str] = field(default_factory=Counter)
     """How many there are for each target found."""
     bundles: int = 0
+    no_gpu_code: str | None = None
+    """Why a companion rightly holds none."""
 
     @property
     def ok(self) -> bool:
@@ -126,6 +131,25 @@ def _check_members(wheel: zipfile.ZipFile, wanted: Sequence[Target], verdict: Ve
             verdict.problems.append(f"{name}: RECORD does not list it")
 
 
+def _check_without_code(path: Path, wanted: Sequence[Target], verdict: Verdict) -> None:
+    """Only a companion whose recipe gave a reason may have none. Its targets are its torch's."""
+    about: dict[str, Any] = {}
+    with suppress(BadInput):
+        about = read_manifest(path)
+    if path.name.startswith("torch-") or not (about.get("companion") and about.get("no_gpu_code")):
+        verdict.problems.append(
+            f"{path.name} holds no AMD GPU code: it is a CPU-only or CUDA build"
+        )
+        return
+    verdict.no_gpu_code = str(about["no_gpu_code"])
+    built_for = list(map(Target.from_id, about["targets"]))
+    verdict.problems += [
+        f"{path.name} is built against a torch for {', '.join(about['targets'])}, not {target}"
+        for target in wanted
+        if not target.is_served_by(built_for)
+    ]
+
+
 def verify_wheel(path: Path, wanted: Sequence[Target]) -> Verdict:
     verdict = Verdict()
     try:
@@ -134,7 +158,5 @@ def verify_wheel(path: Path, wanted: Sequence[Target]) -> Verdict:
     except _ZIP_FAULTS as error:
         verdict.problems.append(f"{path.name} is cut short, damaged or no wheel: {error}")
     if verdict.ok and not verdict.bundles:
-        verdict.problems.append(
-            f"{path.name} holds no AMD GPU code: it is a CPU-only or CUDA build"
-        )
+        _check_without_code(path, wanted, verdict)
     return verdict

@@ -6,6 +6,7 @@ Arguments: ``(host|hip) COMPILER ARGUMENT...``
 import hashlib
 import json
 import os
+import re
 import sys
 import time
 
@@ -17,12 +18,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 RECORD_FORMAT = 1
+_SECONDS_WITHOUT_SHARED_CACHE = 300
 
 
 class Job:
     def __init__(self, settings: "dict[str, Any]", kind: str, output: str) -> None:
         self._own = settings[kind]
-        self._miss = settings["miss"]
+        self._miss = "false" if "HIPWRIGHT_ONLY_CACHED" in os.environ else settings["miss"]
+        self._cache_down = settings["cache_down"]
         self._kind = kind
         self._output = output
         self._name = os.path.relpath(output, settings["tree"])
@@ -33,12 +36,30 @@ class Job:
         """One report for each pass that missed the cache."""
         take(output + ".cost")
 
+    def _storage(self) -> "dict[str, str]":
+        """A server that is down would cost every job its timeout, so it gets a rest."""
+        entries = [os.environ.get("HIPWRIGHT_BOX", "")]
+        failed = os.path.getmtime(self._cache_down) if os.path.exists(self._cache_down) else 0
+        if time.time() > failed + _SECONDS_WITHOUT_SHARED_CACHE:
+            entries.append(os.environ.get("HIPWRIGHT_SHARED_STORAGE", ""))
+        storage = " ".join(filter(None, entries))
+        if not storage:
+            return {}
+        return {
+            "CCACHE_REMOTE_STORAGE": storage,
+            "CCACHE_SECONDARY_STORAGE": storage,
+            "CCACHE_RESHARE": "1",
+            "CCACHE_STATSLOG": self._output + ".statistics",
+        }
+
     def run(self, part: str, command: "list[str]") -> int:
         about = {"object": self._name, "kind": self._kind, "part": part}
         environment = {"HIPWRIGHT_JOB": json.dumps(dict(about, report=self._output + ".cost"))}
         if self._own["ccache"]:
-            environment.update(self._own["ccache"], CCACHE_PREFIX=self._miss)
+            environment.update(self._own["ccache"], CCACHE_PREFIX=self._miss, **self._storage())
         ended = Ended(["ccache" if self._own["ccache"] else self._miss] + command, **environment)
+        if re.search(rb"_storage_(error|timeout)$", take(self._output + ".statistics"), re.M):
+            write(self._cache_down, b"")
         self.messages += ended.messages
         self.cpu_seconds += ended.cpu_seconds
         self.peak_bytes = max(self.peak_bytes, ended.peak_bytes)
@@ -65,13 +86,14 @@ class Job:
 
 def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
     kind, command = arguments[0], arguments[1:]
+    os.environ.pop("CCACHE_DISABLE", None)
     source, output = source_of(command), value_after("-o", command)
     if not ("-c" in command and source and output):
         os.execvp(command[0], command)
     if os.environ.get("HIPWRIGHT_SHOW_DRIVER"):
         os.execvp(command[0], command + ["-###"])
 
-    command += settings[kind]["flags"]
+    command = ["-MD" if each == "-MMD" else each for each in command] + settings[kind]["flags"]
     output = os.path.abspath(output)
     name = os.path.relpath(output, settings["tree"])
     key = hashlib.sha256(os.fsencode(name)).hexdigest()
@@ -83,6 +105,8 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
         status = passes.compile_apart(job, command, key[:16], settings["placeholder"])
     else:
         status = job.run("whole", command)
+    if status and "HIPWRIGHT_ONLY_CACHED" in os.environ:
+        return status
 
     entry = {
         "format": RECORD_FORMAT,

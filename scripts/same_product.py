@@ -1,0 +1,59 @@
+"""Compare two object files as products: each GPU function's machine code, and what they export.
+
+Usage: ``same_product.py OBJECT OBJECT``
+"""
+
+import io
+import sys
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+
+from hipwright.wheels.bundles import read_bundles
+
+# clang names this marker after a hash of its command line. Nothing refers to it.
+_UNIT_MARKER = "__hip_cuid_"
+
+
+def gpu_functions(path: Path) -> dict[tuple[str, str], bytes]:
+    """The machine code of each kernel and device function, by target and name."""
+    found = {}
+    with path.open("rb") as stream:
+        for code in (each for bundle in read_bundles(stream) for each in bundle):
+            elf = ELFFile(io.BytesIO(code.read()))
+            text = elf.get_section_by_name(".text")
+            data = text.data() if text else b""
+            for symbol in elf.get_section_by_name(".symtab").iter_symbols():
+                if symbol["st_info"]["type"] == "STT_FUNC":
+                    start = symbol["st_value"] - text["sh_addr"]
+                    found[str(code.target), symbol.name] = data[start : start + symbol["st_size"]]
+    return found
+
+
+def exports(path: Path) -> set[str]:
+    """The symbols that a library linked from this object would export."""
+    with path.open("rb") as stream:
+        table = ELFFile(stream).get_section_by_name(".symtab")
+        return {
+            symbol.name
+            for symbol in (table.iter_symbols() if table else ())
+            if symbol["st_info"]["bind"] != "STB_LOCAL"
+            and symbol["st_other"]["visibility"] in ("STV_DEFAULT", "STV_PROTECTED")
+            and symbol["st_shndx"] != "SHN_UNDEF"
+            and not symbol.name.startswith(_UNIT_MARKER)
+        }
+
+
+def differences(one: Path, other: Path) -> list[str]:
+    ours, theirs = gpu_functions(one), gpu_functions(other)
+    return [
+        f"machine code of {name} for {target}"
+        for target, name in sorted(ours.keys() | theirs.keys())
+        if ours.get((target, name)) != theirs.get((target, name))
+    ] + [f"export {name}" for name in sorted(exports(one) ^ exports(other))]
+
+
+if __name__ == "__main__":
+    found = differences(Path(sys.argv[1]), Path(sys.argv[2]))
+    print("\n".join(found) or "the same")
+    sys.exit(bool(found))

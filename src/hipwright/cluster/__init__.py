@@ -1,0 +1,1 @@
+"""Several machines and several builds: a Dask cluster, and the matrix."""

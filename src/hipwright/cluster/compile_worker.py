@@ -1,0 +1,133 @@
+"""A worker's part in a build: make the client's tree, and compile batches of its objects."""
+
+import shlex
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any
+
+from hipwright import process
+from hipwright.build import ninja, pipeline
+from hipwright.build.configure import run_configure
+from hipwright.build.headers import Headers
+from hipwright.build.launcher import CACHE_DOWN, GENERATED, JOURNAL
+from hipwright.build.plan import Plan
+from hipwright.build.progress import read_jobs
+from hipwright.build.site import Site
+from hipwright.build.storage import with_box
+from hipwright.cluster import identity
+from hipwright.cluster.tasks import at_home, own_address, refusal, unwanted
+from hipwright.errors import HipwrightError
+from hipwright.files import fresh_folder, write_text
+from hipwright.runner import Runner
+
+_POLL_SECONDS = 0.2
+
+
+class _Post:
+    """A tree that is held for one client."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._view = with_box(ninja.compiling_view(site), fresh_folder(site.folders.box), False)
+        self._lock = threading.Lock()
+        self._sent = 0
+
+    def _script(self, objects: Sequence[str]) -> Path:
+        """Two ninjas cannot share a folder, so a batch runs the commands that ninja would."""
+        site = self._site
+        query = self._view.command("ninja", "-t", "commands", "-s", *objects)
+        lines = site.runner.answer(query, "ninja").splitlines()
+        steps = []
+        for name, line in zip(objects, lines, strict=True):
+            site.host_path(name).parent.mkdir(parents=True, exist_ok=True)
+            failed = shlex.join(["printf", r"%s\n", f"FAILED: {name}", line])
+            steps.append(f'out=$({{ {line}; }} 2>&1) || {{ {failed} "$out"; exit 1; }}\n')
+        script = site.folders.tools / f"batch-{threading.get_ident()}.sh"
+        write_text(script, "".join(steps))
+        return script
+
+    def _outgoing(self) -> dict[str, Any]:
+        """All that is new, from any batch. ccache renames an entry into place when it is whole."""
+        site, entries = self._site, {}
+        with self._lock:
+            jobs = read_jobs(site.runner.folder / JOURNAL)[self._sent :]
+            self._sent += len(jobs)
+            for file in site.folders.box.glob("*/*"):
+                if "." not in file.name:
+                    entries[str(file.relative_to(site.folders.box))] = file.read_bytes()
+                    file.unlink()
+        is_down = (site.runner.folder / CACHE_DOWN).exists()
+        return {"entries": entries, "jobs": jobs, "cache_is_down": is_down}
+
+    def _compile(self, objects: Sequence[str]) -> dict[str, Any]:
+        script = self._script(objects)
+        output = process.capture(self._view.command("sh", self._view.path(script)))
+        script.unlink()
+        failure = self._site.runner.redact(output.text + output.errors) if output.status else None
+        return self._outgoing() | {"failure": failure}
+
+    def compile(self, objects: Sequence[str]) -> dict[str, Any]:
+        try:
+            return self._compile(objects)
+        except (HipwrightError, OSError) as error:
+            return refusal(self._site.runner, error)
+
+
+_posts: dict[str, _Post] = {}
+
+
+def _hold(
+    name: str,
+    run: tuple[Runner, Plan],
+    wanted: dict[str, Any],
+    is_over: Callable[[], bool],
+    answer: "Future[dict[str, Any]]",
+) -> None:
+    with process.ending_when(is_over), pipeline.holding(*run) as (site, stages):
+        if differs := identity.difference(identity.build_of(site), wanted["identity"]):
+            answer.set_result({"refusal": differs})
+            return
+        names = set(wanted["objects"])
+        objects = [e for e in run_configure(site, stages)["objects"] if e["object"] in names]
+        stages.before_work()
+        stages.forget("compile")
+        ninja.run(site, [], [[GENERATED]])
+        headers = Headers(site, names, wanted["share"]) if site.plan.speedups else None
+        with ninja.supervised(site, ninja.costs_of(site, objects), headers):
+            _posts[name] = _Post(site)
+            try:
+                answer.set_result({})
+                while not is_over():
+                    time.sleep(_POLL_SECONDS)
+            finally:
+                del _posts[name]
+        site.runner.discard(site.folders.box)
+
+
+def prepare(name: str, plan: Plan, wanted: dict[str, Any]) -> dict[str, Any]:
+    """The tree stays locked and ready for as long as the client keeps this task's result."""
+    run, is_over = at_home(plan), unwanted()
+    answer: Future[dict[str, Any]] = Future()
+
+    def hold() -> None:
+        try:
+            _hold(name, run, wanted, is_over, answer)
+        except (HipwrightError, OSError) as error:
+            if not answer.done():
+                answer.set_result(refusal(run[0], error))
+        finally:
+            if not answer.done():
+                answer.set_result({"refusal": "hipwright failed there. See the worker's output"})
+
+    threading.Thread(target=hold, daemon=True).start()
+    return answer.result()
+
+
+def compile_batch(name: str, objects: Sequence[str]) -> dict[str, Any]:
+    post = _posts.get(name)
+    with process.ending_when(unwanted()):
+        result = post.compile(objects) if post else {"refusal": "it no longer holds the tree"}
+    return result | {"worker": own_address()}

@@ -1,0 +1,185 @@
+"""The client's part in a build on a cluster: hand out batches, and bring their results home.
+
+Dask places each batch, and moves it if its worker dies. What no worker delivers, the client's own
+ninja compiles afterwards.
+"""
+
+import json
+import math
+import re
+import time
+import uuid
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from hipwright.build import ninja
+from hipwright.build.costs import Cost, keep_record
+from hipwright.build.launcher import CACHE_DOWN
+from hipwright.build.ninja import Object
+from hipwright.build.outcome import WORKERS_JOURNAL
+from hipwright.build.progress import Estimate
+from hipwright.build.schedule import best_order
+from hipwright.build.site import Site
+from hipwright.cluster import compile_worker, identity
+from hipwright.cluster.connection import Cluster
+from hipwright.cluster.tasks import result_of
+from hipwright.errors import CommandFailed, MachineLacks
+from hipwright.files import replacing
+
+BATCH_SECONDS = 15
+"""Long enough to hide a batch's start, and short enough to lose with a worker."""
+_POLL_SECONDS = 0.05
+_SECONDS_BETWEEN_ROLL_CALLS = 1
+_ENTRY_NAME = re.compile(r"\w+/\w+", re.ASCII)
+
+
+def batches(costs: Mapping[str, Cost], threads: int) -> Iterator[list[str]]:
+    batch: list[str] = []
+    for name in best_order(costs, threads, math.inf):
+        batch.append(name)
+        if sum(costs[each].seconds for each in batch) >= BATCH_SECONDS:
+            yield batch
+            batch = []
+    yield from filter(None, [batch])
+
+
+class _Round:
+    """One tree's objects."""
+
+    def __init__(self, cluster: Cluster, site: Site, objects: Sequence[Object]) -> None:
+        self._cluster, self._site = cluster, site
+        self._name = f"hipwright-{uuid.uuid4().hex}"
+        self._wanted = {"identity": identity.build_of(site)}
+        self._names = [each["object"] for each in objects]
+        self._posts: dict[str, Any] = {}
+        self._preparing: set[str] = set()
+        self._ready: set[str] = set()
+        self._threads: dict[str, int] = {}
+        self._queue: deque[list[str]] = deque()
+        self._under_way: dict[Any, tuple[list[str], set[str]]] = {}
+        self._called = -math.inf
+
+    def call_roll(self) -> None:
+        """Invite the workers that are new, and do without those that are gone."""
+        runner = self._site.runner
+        self._threads, self._called = self._cluster.workers(runner.observer), time.monotonic()
+        for worker in self._threads.keys() - self._posts.keys():
+            share = self._threads[worker] / sum(self._threads.values())
+            wanted = {**self._wanted, "objects": self._names, "share": share}
+            self._preparing.add(worker)
+            self._posts[worker] = self._cluster.client.submit(
+                compile_worker.prepare,
+                self._name,
+                self._site.plan,
+                wanted,
+                workers=[worker],
+                pure=False,
+            )
+        for worker in (self._ready | self._preparing) - self._threads.keys():
+            runner.warn(f"worker {worker} is gone. Its batches go to the others")
+            self._drop(worker)
+
+    def _drop(self, worker: str) -> None:
+        self._preparing.discard(worker)
+        self._ready.discard(worker)
+        self._posts[worker].cancel()
+        for future, (batch, allowed) in list(self._under_way.items()):
+            if not allowed & self._ready:
+                future.cancel()
+                del self._under_way[future]
+                self._queue.appendleft(batch)
+
+    def _refused(self, worker: str, reason: str) -> None:
+        self._site.runner.warn(f"worker {worker} is left out: {reason}")
+        self._drop(worker)
+
+    def _welcome(self) -> None:
+        for worker in [each for each in self._preparing if self._posts[each].done()]:
+            self._preparing.remove(worker)
+            if reason := result_of(self._posts[worker]).get("refusal"):
+                self._refused(worker, reason)
+            else:
+                self._ready.add(worker)
+                self._site.runner.note(f"worker {worker} is ready")
+
+    def _hand_out(self) -> None:
+        """No more than there are threads, so that the longest go first on whichever is free."""
+        while self._queue and len(self._under_way) < sum(self._threads[e] for e in self._ready):
+            batch = self._queue.popleft()
+            future = self._cluster.client.submit(
+                compile_worker.compile_batch,
+                self._name,
+                batch,
+                workers=list(self._ready),
+                pure=False,
+            )
+            self._under_way[future] = (batch, set(self._ready))
+
+    def _bring_home(self, result: dict[str, Any], worker: str) -> None:
+        site, runner = self._site, self._site.runner
+        for name in filter(_ENTRY_NAME.fullmatch, result["entries"]):
+            with replacing(site.folders.box / name) as partial:
+                partial.write_bytes(result["entries"][name])
+        with (runner.folder / WORKERS_JOURNAL).open("a", encoding="utf-8") as journal:
+            for job in result["jobs"]:
+                journal.write(json.dumps(job | {"worker": worker}) + "\n")
+                keep_record(site.records, job)
+        if result["cache_is_down"]:
+            (runner.folder / CACHE_DOWN).touch()
+            ninja.warn_if_cache_is_down(site)
+        if result["failure"]:
+            runner.record(result["failure"])
+            raise CommandFailed(f"compiling failed on worker {worker}")
+
+    def _collect(self) -> Iterator[str]:
+        for future in [each for each in self._under_way if each.done()]:
+            if future not in self._under_way:
+                continue
+            batch, _ = self._under_way.pop(future)
+            result = result_of(future)
+            if "refusal" not in result:
+                self._bring_home(result, result["worker"])
+                yield from batch
+            elif result.get("worker") in self._ready:
+                self._queue.appendleft(batch)
+                self._refused(result["worker"], result["refusal"])
+
+    def run(self, costs: Mapping[str, Cost]) -> None:
+        runner = self._site.runner
+        self._queue.extend(batches(costs, max(1, sum(self._threads.values()))))
+        estimate = Estimate(runner.observer, {name: each.seconds for name, each in costs.items()})
+        while (self._queue or self._under_way) and (self._ready or self._preparing):
+            self._welcome()
+            self._hand_out()
+            time.sleep(_POLL_SECONDS)
+            for name in self._collect():
+                estimate.finished(name)
+            if time.monotonic() > self._called + _SECONDS_BETWEEN_ROLL_CALLS:
+                self.call_roll()
+        if self._queue:
+            runner.warn("no worker is left, so this machine compiles the rest")
+
+    def end(self) -> None:
+        """The workers then stop their compilers and free their trees."""
+        for future in (*self._under_way, *self._posts.values()):
+            future.release()
+
+
+def compile_on(
+    cluster: Cluster, site: Site, objects: Sequence[Object], targets: Sequence[str]
+) -> None:
+    if not (site.tools.facts.ccache and site.tools.facts.compiler_name == "clang"):
+        raise MachineLacks(
+            "a cluster's objects come home through ccache, which this toolchain cannot use",
+            "Install ccache in it, or leave out --cluster. ccache does not take hcc.",
+        )
+    own = _Round(cluster, site, objects)
+    try:
+        own.call_roll()
+        ninja.take_from_cache(site, targets)
+        missing = ninja.pending(site, objects, targets)
+        site.runner.note(f"{len(missing)} files to compile on the cluster at {cluster.address}")
+        own.run(ninja.costs_of(site, missing))
+    finally:
+        own.end()

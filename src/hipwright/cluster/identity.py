@@ -1,0 +1,43 @@
+"""What a worker has to have in common with its client."""
+
+from functools import cache
+from pathlib import Path
+
+from hipwright.build.site import Site
+from hipwright.files import digest, sha256_of
+from hipwright.toolchain.facts import Facts
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+@cache
+def code_digest() -> str:
+    """Two clones can differ and have the same version."""
+    return digest({str(e.relative_to(_PACKAGE)): sha256_of(e) for e in _PACKAGE.rglob("*.py")})
+
+
+def tools_of(facts: Facts) -> dict[str, str]:
+    return {
+        "ROCm": facts.rocm,
+        "HIP compiler": f"{facts.compiler_name} {facts.compiler} ({facts.hip_digest[:8]})",
+        "host compiler": f"{facts.host_family} {facts.host_compiler} ({facts.host_digest[:8]})",
+        "glibc": facts.glibc,
+        "Python": facts.python,
+    }
+
+
+def build_of(site: Site) -> dict[str, str]:
+    """Where any of this differs, the worker's objects would miss the client's cache."""
+    return tools_of(site.tools.facts) | {
+        "ccache": site.tools.facts.ccache or "missing",
+        "tree's path": site.view.path(site.folders.tree),
+        "source": digest(site.sources.tree.content)[:8],
+    }
+
+
+def difference(theirs: dict[str, str], ours: dict[str, str]) -> str:
+    return "; ".join(
+        f"its {name} is {theirs.get(name)}, and this machine's is {value}"
+        for name, value in ours.items()
+        if theirs.get(name) != value
+    )

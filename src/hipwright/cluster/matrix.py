@@ -1,0 +1,129 @@
+"""Building a matrix, cell by cell. The cache is what lets a pin's targets share host code."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from hipwright.analysis.diagnose import diagnose_log
+from hipwright.build import pipeline
+from hipwright.build.compile import Farm
+from hipwright.build.outcome import Outcome, keep_summary, report_unrolling
+from hipwright.build.plan import Plan, make_plans
+from hipwright.errors import BadInput, CommandFailed, HipwrightError, unknown
+from hipwright.files import write_text
+from hipwright.recipe.catalog import COMPANIONS, PINS
+from hipwright.recipe.companion import choose_companions
+from hipwright.recipe.gfx import parse_targets
+from hipwright.recipe.matrix import load_matrix
+from hipwright.recipe.pin import load_pin
+from hipwright.runner import Observer, Runner
+from hipwright.workspace import Workspace
+
+Status = Literal["waiting", "built", "up to date", "failed", "skipped"]
+
+
+@dataclass
+class Cell:
+    pin: str
+    gfx: str
+    plan: Plan | None
+    status: Status = "waiting"
+    reason: str = ""
+    seconds: float = 0
+    compiled: int = 0
+    cached: int = 0
+    wheels: list[Path] = field(default_factory=list)
+    log: Path | None = None
+    index_url: str | None = None
+
+    def describe(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "plan"}
+
+
+def _cells(path: Path, options: dict[str, Any]) -> list[Cell]:
+    matrix = load_matrix(path)
+    pins = {each: load_pin(str(PINS.find(each, path))) for each in matrix.pins}
+    columns = list(dict.fromkeys(tuple(sorted(parse_targets([e]), key=str)) for e in matrix.gfx))
+    excluded = set()
+    for each in matrix.exclude:
+        targets = tuple(sorted(parse_targets([each.gfx]), key=str))
+        if each.pin not in pins:
+            raise unknown("pin to exclude", each.pin, pins)
+        if targets not in columns:
+            raise unknown("target to exclude", each.gfx, matrix.gfx)
+        excluded.add((each.pin, targets))
+    wanted = [
+        str(COMPANIONS.find(each, path)) if each.endswith(COMPANIONS.suffixes) else each
+        for each in matrix.companions
+    ]
+    options = options | {"profile": matrix.profile, "revision": matrix.revision}
+    cells = []
+    for name, pin in pins.items():
+        options["companions"] = choose_companions(pin, wanted)
+        for targets in columns:
+            cell = Cell(pin.name, ",".join(map(str, targets)), None)
+            if (name, targets) in excluded:
+                cell.status, cell.reason = "skipped", "excluded"
+            elif pin.targets and any(each.processor not in pin.targets for each in targets):
+                cell.status, cell.reason = "skipped", "the pin cannot build it"
+            else:
+                (cell.plan,) = make_plans(pin, targets, True, pin.toolchain, **options)
+            cells.append(cell)
+    return cells
+
+
+def plan_cells(path: Path, **options: Any) -> list[Cell]:
+    """All of the file is checked before anything is built. `options` are fields of each plan."""
+    try:
+        cells = _cells(path, options)
+    except BadInput as error:
+        named = error.message if str(path) in error.message else f"{path}: {error.message}"
+        raise BadInput(named, error.hint) from error
+    if not any(each.plan for each in cells):
+        raise BadInput(f"{path} leaves nothing to build", "Each cell is excluded or impossible.")
+    return cells
+
+
+def _cause(runner: Runner, error: HipwrightError) -> str:
+    findings = diagnose_log(runner.log).findings if isinstance(error, CommandFailed) else []
+    return runner.redact(f"{error.message}: {findings[0].cause}" if findings else error.message)
+
+
+def build_cell(
+    cell: Cell,
+    observer: Observer,
+    farm: Farm | None,
+    publish: Callable[[Sequence[Path]], str] | None,
+) -> None:
+    """A failure goes into the cell."""
+    plan = cell.plan
+    assert plan
+    runner = Runner(Workspace.from_environment(), observer, plan.name, plan.environment())
+    outcome, started = Outcome(), time.monotonic()
+    cell.log = runner.log
+    try:
+        pipeline.build(runner, [plan], outcome, farm)
+        cell.wheels = outcome.wheels
+        cell.index_url = publish(outcome.wheels) if publish else None
+        cell.status = "up to date" if all(each.skipped for each in outcome.stages) else "built"
+    except HipwrightError as error:
+        cell.status, cell.reason = "failed", _cause(runner, error)
+        runner.warn(f"{cell.pin} for {cell.gfx} failed: {cell.reason}\n{error.hint}".strip())
+    summary = outcome.summary(runner, plan)
+    keep_summary(runner, summary)
+    report_unrolling(runner, summary)
+    cell.seconds = round(time.monotonic() - started, 1)
+    cell.compiled = summary["compiled"] + summary["compiled_by_workers"]
+    cell.cached = max(0, summary["cached"] - summary["compiled_by_workers"])
+
+
+def write_page(cells: Sequence[Cell], path: Path) -> None:
+    from jinja2 import Environment
+
+    template = Path(__file__).with_name("matrix.html").read_text("utf-8")
+    page = Environment(autoescape=True, trim_blocks=True).from_string(template)
+    columns = list(dict.fromkeys(each.gfx for each in cells))
+    rows = [cells[start : start + len(columns)] for start in range(0, len(cells), len(columns))]
+    write_text(path, page.render(columns=columns, rows=rows))

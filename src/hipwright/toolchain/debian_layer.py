@@ -1,0 +1,53 @@
+"""Further Debian packages, unpacked beside a toolchain so that none of its own is upgraded."""
+
+from collections.abc import Sequence
+
+from hipwright.files import digest, remove
+from hipwright.runner import Runner
+from hipwright.toolchain.base import Mount, View
+from hipwright.toolchain.layers import layer
+
+_UNPACK = """
+mkdir -p .apt/lists/partial .apt/archives/partial
+apt() {
+    apt-get -o Dir::State::lists="$PWD/.apt/lists" -o Dir::Cache="$PWD/.apt" \\
+        -o Debug::NoLocking=1 -o APT::Sandbox::User=root -o Acquire::Languages=none "$@"
+}
+apt update
+apt install --yes --download-only --no-install-recommends --no-upgrade -- "$@"
+find .apt/archives -name '*.deb' -exec dpkg-deb --extract {} . ';'
+# A -dev package links to its library, which the toolchain may have already.
+find . -xtype l | while read -r link; do
+    ln -sfn "$(realpath -m "$link" | sed "s|^$PWD||")" "$link"
+done
+"""
+_TRIPLE = "x86_64-linux-gnu"
+
+
+def with_debian_packages(runner: Runner, view: View, packages: Sequence[str]) -> View:
+    """Compilers and the loader find them. HIPWRIGHT_DEBIAN names their /usr."""
+    if not packages:
+        return view
+    name = f"debian-{digest(view.toolchain.identity(), sorted(packages))[:12]}"
+    folder = runner.workspace.area("toolchains") / name
+
+    def fill() -> None:
+        runner.note(f"unpacking {', '.join(packages)} beside the toolchain, once")
+        inside = view.adding(Mount(folder, "debian")).online().within(folder)
+        runner.execute(inside.command("sh", "-ec", _UNPACK, "sh", *packages), "apt-get")
+        remove(folder / ".apt")
+
+    layer(runner, folder, fill)
+    view = view.adding(Mount(folder, "debian", writable=False))
+    usr = view.path(folder / "usr")
+    added = {
+        "CPATH": f"{usr}/include:{usr}/include/{_TRIPLE}",
+        "LIBRARY_PATH": f"{usr}/lib/{_TRIPLE}",
+        "LD_LIBRARY_PATH": f"{usr}/lib/{_TRIPLE}",
+        "PKG_CONFIG_PATH": f"{usr}/lib/{_TRIPLE}/pkgconfig",
+    }
+    joined = {
+        name: ":".join(filter(None, (view.environment.get(name), value)))
+        for name, value in added.items()
+    }
+    return view.with_path(folder / "usr/bin").adding(HIPWRIGHT_DEBIAN=usr, **joined)
