@@ -6,14 +6,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from email import message_from_bytes
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
 
 from hipwright.errors import BadInput
 from hipwright.files import digest
+from hipwright.recipe.fields import matching
 
 FORMAT = 1
 NAME = "hipwright.json"
 _MAX_BYTES = 64 * 1024**2
+_TargetId = Annotated[str, matching(r"gfx[0-9a-f]{3,4}(:(sramecc|xnack)[+-])*", "a gfx target")]
+
+
+class Targets(BaseModel):
+    """What a manifest says that its wheel was built for."""
+
+    targets: Annotated[list[_TargetId], Field(min_length=1)]
 
 
 @contextmanager
@@ -21,7 +31,7 @@ def _reading(wheel: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(wheel) as archive:
             yield archive
-    except (zipfile.BadZipFile, ValueError) as error:
+    except (zipfile.BadZipFile, TypeError, ValueError) as error:
         raise BadInput(f"{wheel} is cut short, damaged or no wheel: {error}") from error
 
 

@@ -56,11 +56,31 @@ def _verified(path: Path, targets: list[Target]) -> Verdict:
     return verdict
 
 
-def _targets_in_version(local: str) -> list[Target]:
+def _build_of(path: Path) -> Build | None:
+    with zipfile.ZipFile(path) as archive:
+        ours = any(each.endswith(f".dist-info/{manifest.NAME}") for each in archive.namelist())
+    return validate(Build, manifest.read_manifest(path), path) if ours else None
+
+
+def _targets_in_manifest(path: Path, named: list[Target]) -> list[Target]:
+    """For a companion that rightly holds no GPU code."""
+    stated = validate(manifest.Targets, manifest.read_manifest(path), path).targets
+    if named and set(map(str, named)) != set(stated):
+        raise _refusal(path, f"Its manifest is for {', '.join(stated)}, and its version is not.")
+    return list(map(Target.from_id, stated))
+
+
+def targets_in_version(local: str) -> list[Target]:
     return [
         Target.from_id(name + features.replace(".", ":").replace("off", "-").replace("on", "+"))
         for name, features in _NAMED_TARGET.findall(local)
     ]
+
+
+def profile_in_version(local: str) -> str | None:
+    """None for a release."""
+    found = _PROFILE.search(local)
+    return found[1] if found else None
 
 
 def _targets_in_code(path: Path, verdict: Verdict) -> list[Target]:
@@ -112,13 +132,15 @@ def examine(path: Path, rocm: str | None = None) -> Candidate:
     except ValueError as error:
         raise BadInput(f"{path.name} is not named as a wheel is", str(error)) from error
     sha256 = sha256_of(path)
-    named = _targets_in_version(local)
+    named = targets_in_version(local)
     verdict = _verified(path, named)
-    targets = sorted(set(named or _targets_in_code(path, verdict)), key=str)
+    if verdict.bundles:
+        targets = sorted(set(named or _targets_in_code(path, verdict)), key=str)
+    else:
+        targets = sorted(set(_targets_in_manifest(path, named)), key=str)
     with zipfile.ZipFile(path) as archive:
         metadata = _member(archive, r"[^/]+\.dist-info/METADATA")
         versions = _member(archive, r"torch/version\.py").decode(errors="replace")
-        ours = any(each.endswith(f".dist-info/{manifest.NAME}") for each in archive.namelist())
     fields = _checked_fields(path, metadata)
     stated = re.search(r"rocm(\d+\.\d+)", local) or re.search(
         r"^hip\b.*= ['\"](\d+\.\d+)", versions, re.M
@@ -135,7 +157,8 @@ def examine(path: Path, rocm: str | None = None) -> Candidate:
         requires=manifest.requirements_of(path),
         rocm=stated[1] if stated else rocm,
         targets=list(map(str, targets)),
-        build=validate(Build, manifest.read_manifest(path), path) if ours else None,
+        holds_code=bool(verdict.bundles),
+        build=_build_of(path),
     )
     folder = "-".join([targets_slug(targets), *_PROFILE.findall(local)])
     return Candidate(path, listing, metadata, f"rocm{listing.rocm or '-unknown'}/{folder}")

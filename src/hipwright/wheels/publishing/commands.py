@@ -6,7 +6,7 @@ A wheel with no local part is asked for by its address.
 """
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from packaging.requirements import Requirement
@@ -21,6 +21,7 @@ class Install:
     """A wheel tag, such as cp313."""
     pip: str
     uv: str
+    projects: list[str]
 
 
 def _on_torch(wheel: Listing) -> list[Requirement]:
@@ -40,8 +41,27 @@ def _newest_that_agree(wheels: Sequence[Listing]) -> list[Listing]:
     return list(chosen.values())
 
 
+def _selections(wheels: Sequence[Listing]) -> Iterator[list[Listing]]:
+    """The newest that agree, and then an older torch for each companion that was left out."""
+    others = [each for each in wheels if each.project != "torch"]
+    torches = [each for each in wheels if each.project == "torch"]
+    covered: set[str] = set()
+    for torch in [[each] for each in sorted(torches, key=lambda each: each.version)[::-1]] or [[]]:
+        chosen = _newest_that_agree(torch + others)
+        if new := {each.project for each in chosen} - covered:
+            covered |= new
+            yield chosen
+
+
+def run_command(published: Sequence[Published]) -> str | None:
+    """Only a torch that hipwright built says which environment it needs."""
+    ours = [each for each in published if each.listing.project == "torch" and each.listing.build]
+    words = ["hipwright", "run", "--index", published[0].index_url, "--", "python"]
+    return shlex.join(words) if ours else None
+
+
 def install_commands(published: Sequence[Published]) -> list[Install]:
-    """For wheels of one index, a pair of commands for each Python that they are for."""
+    """For wheels of one index, pairs of commands for each Python that they are for."""
     wheels, index_url = [each.listing for each in published], published[0].index_url
     addresses = {each.listing.name: each.url for each in published}
 
@@ -53,21 +73,19 @@ def install_commands(published: Sequence[Published]) -> list[Install]:
     leading = [each for each in wheels if each.project == "torch"] or wheels
     commands = []
     for python in sorted({tag.interpreter for each in leading for tag in each.tags}):
-        chosen = _newest_that_agree(
-            [
-                each
-                for each in wheels
-                if any(
-                    tag.interpreter == python
-                    or (each not in leading and tag.abi in ("none", "abi3"))
-                    for tag in each.tags
-                )
-            ]
-        )
-        words = list(map(requirement, chosen))
-        if chosen[0].project != "torch" and any(map(_on_torch, chosen)):
-            words.insert(0, "--no-deps")
-        pip = shlex.join(["pip", "install", "--extra-index-url", index_url, *words])
-        uv = shlex.join(["uv", "pip", "install", "--index", index_url, *words])
-        commands.append(Install(python, pip, uv))
+        fitting = [
+            each
+            for each in wheels
+            if any(
+                tag.interpreter == python or (each not in leading and tag.abi in ("none", "abi3"))
+                for tag in each.tags
+            )
+        ]
+        for chosen in _selections(fitting):
+            words = list(map(requirement, chosen))
+            if chosen[0].project != "torch" and any(map(_on_torch, chosen)):
+                words.insert(0, "--no-deps")
+            pip = shlex.join(["pip", "install", "--extra-index-url", index_url, *words])
+            uv = shlex.join(["uv", "pip", "install", "--index", index_url, *words])
+            commands.append(Install(python, pip, uv, [each.project for each in chosen]))
     return commands

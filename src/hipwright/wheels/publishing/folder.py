@@ -14,7 +14,7 @@ import jinja2
 from hipwright.errors import BadInput, BuildFailed
 from hipwright.files import locked, replacing, sha256_of, write_json, write_text
 from hipwright.wheels.publishing.candidate import Candidate
-from hipwright.wheels.publishing.commands import install_commands
+from hipwright.wheels.publishing.commands import install_commands, run_command
 from hipwright.wheels.publishing.listing import GpuRun, Listing, Published, Stored, clash
 from hipwright.wheels.publishing.stored_json import load_stored
 
@@ -78,8 +78,9 @@ def _write_pages(top: Path, base: str, record: Record) -> None:
             own = [each for each in wheels if each.project == project]
             _render("project.html", top / index / "simple" / project, title=project, wheels=own)
         _render("projects.html", top / index / "simple", title=index, projects=projects)
-        commands = install_commands([_placed(base, index, each) for each in wheels])
-        _render("wheels.html", top / index, title=index, wheels=wheels, commands=commands)
+        placed = [_placed(base, index, each) for each in wheels]
+        commands = {"commands": install_commands(placed), "run": run_command(placed)}
+        _render("wheels.html", top / index, title=index, wheels=wheels, **commands)
     _render("indexes.html", top, title="PyTorch for AMD cards", indexes=record.indexes)
 
 

@@ -34,6 +34,9 @@ class Build(BaseModel):
     """The part of a wheel's manifest that someone who installs it has to know."""
 
     pin: str = ""
+    companion: str | None = None
+    torch: str | None = None
+    """The version that a companion was built against."""
     modified: bool = False
     needs: dict[str, str | list[str] | None] = {}
     features_off: list[str] = []
@@ -50,6 +53,7 @@ class Listing(Stored):
     requires: list[str]
     rocm: str | None
     targets: list[str]
+    holds_code: bool = True
     build: Build | None
     runs: list[GpuRun] = []
 
