@@ -62,3 +62,12 @@ def test_run_has_the_wheel_and_keeps_the_users_packages_but_not_another_torch(
     )
     assert both.stdout == "0.3.0a0+rocm5.2.gfx906.2\n", both.stderr
     assert run("--gfx", "gfx803", "--", "true").returncode == 2
+
+
+def test_a_builds_shell_is_in_the_hipified_tree_with_the_builds_variables(project, rocm_home):
+    pin = project.pin(TEST_TOOLCHAIN)
+    shell = [*HIPWRIGHT, "shell", "--build", "--pin", pin, "--gfx", "gfx906"]
+    typed = "echo $PWD $PYTORCH_ROCM_ARCH $(command -v hipcc) $(find . -name 'Fill*.hip'); exit 5"
+    done = subprocess.run(shell, input=typed, capture_output=True, text=True)
+    assert done.returncode == 5, done.stderr
+    assert done.stdout == "/hipwright/src gfx906 /usr/bin/hipcc ./aten/hip/FillKernel.hip\n"

@@ -32,13 +32,15 @@ def _address(flag: str, value: str, schemes: tuple[str, ...]) -> str:
     raise BadInput(f"{flag} is not a valid address that starts with {':// or '.join(schemes)}://")
 
 
-def _destination(to: str) -> Path | str:
-    if "://" in to and urlsplit(_address("--to", to, ("https", "http", "file"))).scheme != "file":
-        return to
-    folder = Path(url2pathname(urlsplit(to).path) if "://" in to else to).expanduser().resolve()
+def folder_or_address(flag: str, value: str) -> Path | str:
+    is_address = "://" in value
+    if is_address and urlsplit(_address(flag, value, ("https", "http", "file"))).scheme != "file":
+        return value
+    folder = Path(url2pathname(urlsplit(value).path) if is_address else value)
+    folder = folder.expanduser().resolve()
     if any(each.is_file() for each in (folder, *folder.parents)):
         raise BadInput(
-            f"--to: {folder} is a file or lies under one", "Give a folder or an address."
+            f"{flag}: {folder} is a file or lies under one", "Give a folder or an address."
         )
     return folder
 
@@ -89,7 +91,8 @@ def publish(
 
         paths = [existing_file("--wheel", each) for each in wheel or [""]]
         results = [existing_file("--smoke", each) for each in smoke or []]
-        place = _destination(required("--to", to, "Give a folder, or a server's upload address."))
+        to = required("--to", to, "Give a folder, or a server's upload address.")
+        place = folder_or_address("--to", to)
         url = url and public_url(_address("--url", url, ("https", "http", "file")))
         if rocm and not re.fullmatch(r"[0-9]{1,3}\.[0-9]{1,3}", rocm):
             raise BadInput(f"--rocm takes a version of two numbers, such as 6.4, not '{rocm}'")

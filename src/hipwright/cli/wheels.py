@@ -6,6 +6,7 @@ from invoke import Context
 
 from hipwright.cli.arguments import JSON_HELP, existing_file, task
 from hipwright.cli.output import plain, reporting
+from hipwright.cli.wheel_flags import CHOICE_HELP, ENTRY_HELP, entry_command
 from hipwright.errors import BadInput
 
 _MOST_PROBLEMS = 20
@@ -36,30 +37,24 @@ def verify(
             report.show(f"  and {len(more)} more, which --json lists")
 
 
-@task(
-    {
-        "wheel": "The wheel's path. The default is the newest that was built here.",
-        "pin": "Take the newest wheel of this pin.",
-        "gfx": "Take the newest wheel for this target.",
-        "env": "The name of a further variable to pass in.",
-    },
-    repeatable=["gfx", "env"],
-)
+@task(CHOICE_HELP | ENTRY_HELP, repeatable=["gfx", "env"])
 def run(
     _: Context,
     wheel: str | None = None,
+    index: str | None = None,
     pin: str | None = None,
     gfx: list[str] | None = None,
+    torch: str | None = None,
     env: list[str] | None = None,
+    data: str | None = None,
+    port: str | None = None,
 ) -> None:
     """Run the command after '--' with a wheel, its ROCm, the GPU and the current folder."""
+    flags = dict(locals())
     with reporting(False):
         from hipwright.cli.progress import PlainObserver
         from hipwright.process import become
-        from hipwright.recipe.catalog import PINS
-        from hipwright.recipe.gfx import parse_targets
         from hipwright.runner import Runner
-        from hipwright.runtime.run import command_with, newest_wheel
         from hipwright.workspace import Workspace
 
         # invoke would join these words into one string.
@@ -67,10 +62,5 @@ def run(
         if not argv:
             raise BadInput("run needs a command", "Give it after '--': run -- python train.py")
         runner = Runner(Workspace.from_environment(), PlainObserver(), "run")
-        if wheel:
-            path = existing_file("--wheel", wheel)
-        else:
-            name = PINS.find(pin).stem if pin else None
-            path = newest_wheel(runner.workspace, name, parse_targets(gfx) if gfx else ())
         with runner.using_workspace(), runner.pointing_at_log():
-            become(command_with(runner, path, argv, env or []))
+            become(entry_command(runner, flags, argv))

@@ -1,21 +1,23 @@
 """The environment in which a wheel runs: its toolchain, the wheel, and the user's own packages."""
 
-import json
 import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from hipwright.errors import BadInput
+from hipwright import debian_mirror
+from hipwright.errors import MachineLacks
 from hipwright.files import digest, remove, write_text
 from hipwright.process import Command
-from hipwright.recipe.gfx import Target
+from hipwright.recipe.gfx import run_environment
 from hipwright.recipe.toolchain import ToolchainRecipe
 from hipwright.recipe.yamlfile import validate
 from hipwright.runner import Runner
-from hipwright.toolchain.base import FIXED_ROOT, Mount, View, from_user, plain_view
-from hipwright.toolchain.facts import check_fits, probe
+from hipwright.runtime.jupyter import with_port
+from hipwright.runtime.wheel_set import Wheel, wheel_set
+from hipwright.toolchain.base import FIXED_ROOT, Mount, Toolchain, View, from_user, plain_view
+from hipwright.toolchain.facts import Facts, check_fits, probe
 from hipwright.toolchain.installing import (
     dependencies,
     install_wheel,
@@ -25,9 +27,9 @@ from hipwright.toolchain.installing import (
 from hipwright.toolchain.kinds import open_toolchain
 from hipwright.toolchain.layers import layer
 from hipwright.toolchain.rootfs import SYSTEM_FOLDERS
-from hipwright.wheels.manifest import content_id, read_manifest, requirements_of
-from hipwright.workspace import Workspace
+from hipwright.wheels.manifest import content_id
 
+DATA = "/data"
 _PASSED = re.compile(
     r"(HIP|CUDA)_VISIBLE_DEVICES|(AMD|GPU|HF|HSA|MIOPEN|OMP|PYTORCH|ROCBLAS|ROCR)_\w+|TORCH\w+"
     r"|TERM|COLORTERM|NO_COLOR|TZ|PYTHONUNBUFFERED"
@@ -36,31 +38,38 @@ _PASSED = re.compile(
 _TOOLCHAINS_OWN = [Path("/", each) for each in (*SYSTEM_FOLDERS, "proc", "sys", "dev", FIXED_ROOT)]
 
 
-def newest_wheel(workspace: Workspace, pin: str | None, targets: Sequence[Target]) -> Path:
-    built = {
-        wheel: json.loads(wheel.with_suffix(".json").read_bytes())
-        for wheel in workspace.area("wheels").glob("*/*.whl")
-        if wheel.with_suffix(".json").exists()
-    }
-    fitting = [
-        wheel
-        for wheel, about in built.items()
-        if pin in (None, about["pin"])
-        and all(each.is_served_by(list(map(Target.from_id, about["targets"]))) for each in targets)
-    ]
-    if not fitting:
-        have = sorted(
-            {f"{each['pin']} for {', '.join(each['targets'])}" for each in built.values()}
-        )
-        hint = f"It has {'; '.join(have)}." if have else "Build one, or give one with --wheel."
-        raise BadInput(f"the workspace {workspace.root} has no {'such ' * bool(have)}wheel", hint)
-    return max(fitting, key=lambda wheel: wheel.stat().st_mtime)
+def recipe_of(runner: Runner, wheel: Wheel) -> ToolchainRecipe:
+    about = wheel.manifest.toolchain
+    content = kept_recipe(runner.workspace, about.recipe_key) or about.recipe
+    return validate(ToolchainRecipe, content, wheel.path)
 
 
-def _in_current_folder(view: View) -> View:
+def toolchain_of(runner: Runner, wheel: Wheel) -> tuple[Toolchain, Facts]:
+    """Make a wheel's toolchain if it is missing, and check that it is one for that wheel."""
+    toolchain = open_toolchain(runner, recipe_of(runner, wheel))
+    toolchain.check()
+    toolchain.create()
+    facts = probe(runner, plain_view(toolchain))
+    needs, debian = wheel.manifest.needs, toolchain.recipe.debian
+    try:
+        check_fits(facts, needs.rocm, needs.python, wheel.path.name)
+    except MachineLacks as error:
+        if debian and debian.snapshot:
+            error.hint += (
+                f"\nOr get the versions of its time: set {debian_mirror.SETTING} to the snapshot "
+                f"archive's address that ends in /archive/debian/{debian.snapshot}."
+            )
+        raise
+    return toolchain, facts
+
+
+def _with_users_folders(view: View, data: Path | None) -> View:
     here = Path.cwd()
-    clashes = any(here.is_relative_to(own) or own.is_relative_to(here) for own in _TOOLCHAINS_OWN)
+    taken = _TOOLCHAINS_OWN + [Path(DATA)] * bool(data)
+    clashes = any(here.is_relative_to(own) or own.is_relative_to(here) for own in taken)
     mount = Mount(here, "current" if clashes else str(here))
+    if data:
+        view = view.adding(Mount(data, DATA), HIPWRIGHT_DATA=view.toolchain.path(Mount(data, DATA)))
     # First, since hipwright's own folders can lie inside it.
     return replace(view, mounts=(mount, *view.mounts), cwd=view.toolchain.path(mount))
 
@@ -75,61 +84,65 @@ def uninstall(runner: Runner, wheel: Path) -> None:
         remove(folder)
 
 
+def _installed(runner: Runner, view: View, wheel: Wheel) -> Mount:
+    """Each wheel has a folder of its own, so that a new companion does not install torch again."""
+    folder = _installed_in(runner, wheel.path)
+
+    def install() -> None:
+        runner.note(f"installing {wheel.path.name}, once")
+        install_wheel(runner, view, wheel.path, folder)
+        write_text(folder / "constraints.txt", f"{wheel.constraint}\n")
+
+    layer(runner, folder, install)
+    name = f"companions/{wheel.project}" if wheel.manifest.companion else "torch"
+    return Mount(folder, name, writable=False)
+
+
 def command_with(
     runner: Runner,
     wheel: Path,
     argv: Sequence[str],
     variables: Sequence[str],
     terminal: bool = True,
+    data: Path | None = None,
+    port: int | None = None,
 ) -> Command:
     """Make what is missing of a wheel's environment, and return the command that enters it."""
-    manifest = read_manifest(wheel)
-    about, needs = manifest["toolchain"], manifest["needs"]
-    content = kept_recipe(runner.workspace, about["recipe_key"]) or about["recipe"]
-    toolchain = open_toolchain(runner, validate(ToolchainRecipe, content, wheel))
-    toolchain.check()
-    toolchain.create()
-    facts = probe(runner, plain_view(toolchain))
-    check_fits(facts, needs["rocm"], needs["python"], wheel.name)
+    chosen = wheel_set(wheel, runner.warn)
+    manifest = chosen.torch.manifest
+    toolchain, facts = toolchain_of(runner, chosen.torch)
     view = plain_view(toolchain).adding(**facts.environment)
 
     # The user's packages stay when the wheel is built again.
-    runtimes = runner.workspace.area("runtimes")
-    own = runtimes / f"user-{digest(manifest['pin'], toolchain.recipe.name, needs['python'])[:12]}"
+    key = digest(manifest.pin, toolchain.recipe.name, manifest.needs.python)
+    own = runner.workspace.area("runtimes") / f"user-{key[:12]}"
     (own / "home/tmp").mkdir(parents=True, exist_ok=True)
     view = with_clean_python(runner, view, own / "env", writable=True)
-    packages = dependencies(
-        runner, view, facts.python, [*requirements_of(wheel), *manifest["run_requirements"]]
-    )
-    torch = _installed_in(runner, wheel)
-
-    def install() -> None:
-        runner.note(f"installing {wheel.name}, once")
-        install_wheel(runner, view, wheel, torch)
-        write_text(torch / "constraints.txt", f"torch==={manifest['version']}\n")
-
-    layer(runner, torch, install)
-    view = view.adding(packages, Mount(torch, "torch", writable=False), Mount(own / "home", "home"))
+    packages = dependencies(runner, view, facts.python, chosen.requirements, chosen.versions)
+    installed = [_installed(runner, view, each) for each in chosen.wheels]
+    view = view.adding(packages, *installed, Mount(own / "home", "home"))
     # Python reads PYTHONPATH, then the user's packages, and then what a .pth file names.
     with runner.lock(own):
         site = next(own.glob("env/lib/python*/site-packages"))
         write_text(site / "hipwright.pth", view.path(packages.host) + "\n")
-    constraints = Path(view.path(torch / "constraints.txt")).as_uri()
+        view = with_port(view, port, own) if port else view
+    folders = [view.path(each.host) for each in installed]
+    constraints = " ".join(Path(each, "constraints.txt").as_uri() for each in folders)
+    for each in reversed(installed):
+        view = view.with_path(each.host / "bin")
+    defaults = run_environment(chosen.targets)
     passed = [name for name in os.environ if _PASSED.fullmatch(name)]
-    view = (
-        view.with_path(torch / "bin")
-        .online()
-        .adding(
-            **from_user(*passed, *variables)
-            | {
-                "HOME": view.path(own / "home"),
-                "TMPDIR": view.path(own / "home/tmp"),
-                "USER": os.environ.get("USER", "user"),
-                "VIRTUAL_ENV": view.path(own / "env"),
-                "PYTHONPATH": view.path(torch),
-                "PIP_CONSTRAINT": constraints,
-                "UV_CONSTRAINT": constraints,
-            }
-        )
+    view = view.online().adding(
+        **defaults
+        | from_user(*defaults, *passed, *variables)
+        | {
+            "HOME": view.path(own / "home"),
+            "TMPDIR": view.path(own / "home/tmp"),
+            "USER": os.environ.get("USER", "user"),
+            "VIRTUAL_ENV": view.path(own / "env"),
+            "PYTHONPATH": ":".join(folders),
+            "PIP_CONSTRAINT": constraints,
+            "UV_CONSTRAINT": constraints,
+        }
     )
-    return replace(_in_current_folder(view), gpu=True, terminal=terminal).command(*argv)
+    return replace(_with_users_folders(view, data), gpu=True, terminal=terminal).command(*argv)

@@ -94,6 +94,8 @@ class View:
     gpu: bool = False
     terminal: bool = False
     """Whether the command has the user's input, and Ctrl-C."""
+    port: int | None = None
+    """A container with one has a network of its own, and this port on the host's loopback."""
 
     def path(self, host: Path) -> str:
         """Where a command sees a file of the host."""

@@ -40,6 +40,11 @@ class Engine:
     def command(self, *arguments: str) -> Command:
         return Command([self.name, *arguments], cleanup=["true"])
 
+    def id_of(self, image: str) -> str:
+        """Empty if the engine has no such image."""
+        output = self.ask("image", "inspect", "--format", "{{.Id}}", image)
+        return "" if output.status else output.text.strip()
+
 
 def find_engine() -> Engine:
     wanted = os.environ.get(ENGINE_SETTING)
@@ -60,11 +65,32 @@ def find_engine() -> Engine:
     )
 
 
-def _bind(mount: Mount) -> str:
+def bind_flag(mount: Mount) -> str:
     fields = ["type=bind", f"source={mount.host}", f"target={mount.fixed}"]
     line = io.StringIO()
     csv.writer(line, lineterminator="").writerow(fields + ([] if mount.writable else ["readonly"]))
     return f"--mount={line.getvalue()}"
+
+
+def gpu_flags(engine: Engine, devices: Sequence[Path]) -> list[str]:
+    """The devices, the groups that own them, and shared memory for a DataLoader's workers."""
+    flags = [f"--shm-size={_SHARED_MEMORY}", *(f"--device={each}" for each in devices)]
+    if devices and engine.rootless and engine.name == "podman":
+        return [*flags, "--group-add=keep-groups"]
+    nodes = [node for each in devices for node in (each, *each.glob("*"))]
+    return flags + [
+        f"--group-add={group}" for group in sorted({n.stat().st_gid for n in nodes} - {0})
+    ]
+
+
+def gpu_devices() -> list[Path]:
+    return [Path(each) for each in GPU_DEVICES if Path(each).exists()]
+
+
+def _network(view: View) -> str:
+    if view.port:
+        return f"--publish=127.0.0.1:{view.port}:{view.port}"
+    return f"--network={'host' if view.network else 'none'}"
 
 
 class ContainerToolchain:
@@ -83,16 +109,12 @@ class ContainerToolchain:
             message = error.message.replace("the image", f"the image {self._base}")
             raise Unreachable(message, error.hint) from error
 
-    def _id_of(self, image: str) -> str:
-        output = self._engine.ask("image", "inspect", "--format", "{{.Id}}", image)
-        return "" if output.status else output.text.strip()
-
     def _missing(self, reason: str) -> Unreachable:
         hint = "Check its name and the network, or give another with --image."
         return Unreachable(f"cannot get the image {self._base}: {reason}", hint)
 
     def check(self) -> None:
-        if self._id_of(self._base):
+        if self._engine.id_of(self._base):
             return
         if self._base.startswith("localhost/"):
             raise self._missing(f"{self._engine.name} has no such image")
@@ -122,7 +144,7 @@ class ContainerToolchain:
     def create(self) -> bool:
         made = False
         with self._runner.lock(self._runner.workspace.area("toolchains") / digest(self._base)):
-            if not self._id_of(self._base):
+            if not self._engine.id_of(self._base):
                 self._runner.note(f"pulling {self._base}")
                 try:
                     self._runner.execute(self._engine.command("pull", self._base), "the pull")
@@ -130,13 +152,13 @@ class ContainerToolchain:
                     raise self._missing(error.message) from error
                 made = True
             # By id from here on, since a tag can move.
-            self._image = self._id_of(self._base)
+            self._image = self._engine.id_of(self._base)
             if self.recipe.setup:
                 tag = f"localhost/hipwright:{digest(self._image, self.recipe.setup)[:16]}"
-                if not self._id_of(tag):
+                if not self._engine.id_of(tag):
                     self._set_up(self._image, tag)
                     made = True
-                self._image = self._id_of(tag)
+                self._image = self._engine.id_of(tag)
         return made
 
     def identity(self) -> str:
@@ -149,23 +171,12 @@ class ContainerToolchain:
         # Without root, an engine maps the container's root to the user.
         return ["--user=0" if self._engine.rootless else f"--user={os.getuid()}:{os.getgid()}"]
 
-    def _for_the_gpu(self) -> list[str]:
-        flags = [f"--shm-size={_SHARED_MEMORY}"]
-        devices = [Path(each) for each in GPU_DEVICES if Path(each).exists()]
-        flags += [f"--device={each}" for each in devices]
-        if devices and self._engine.rootless and self._engine.name == "podman":
-            return [*flags, "--group-add=keep-groups"]
-        nodes = [node for each in devices for node in (each, *each.glob("*"))]
-        return flags + [
-            f"--group-add={group}" for group in sorted({n.stat().st_gid for n in nodes} - {0})
-        ]
-
     def command(self, argv: Sequence[str], view: View) -> Command:
         name = f"hipwright-{uuid.uuid4().hex}"
         flags = ["--rm", f"--name={name}", "--security-opt=label=disable", *self._as_the_user()]
-        flags += [f"--network={'host' if view.network else 'none'}", f"--workdir={view.cwd}"]
-        flags += [_bind(each) for each in view.mounts]
-        flags += self._for_the_gpu() if view.gpu else []
+        flags += [_network(view), f"--workdir={view.cwd}"]
+        flags += [bind_flag(each) for each in view.mounts]
+        flags += gpu_flags(self._engine, gpu_devices()) if view.gpu else []
         if view.terminal:
             flags += ["--interactive", *["--tty"] * (sys.stdin.isatty() and sys.stdout.isatty())]
         # A name alone takes its value from the engine's environment, out of sight of `ps`.

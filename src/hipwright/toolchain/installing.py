@@ -1,11 +1,13 @@
 """Installing a wheel in a toolchain, apart from the packages that the build saw."""
 
-from collections.abc import Sequence
+import zipfile
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
-from hipwright.files import digest, read_state, write_json
+from hipwright.files import digest, read_state, remove, write_json
 from hipwright.recipe.toolchain import ToolchainRecipe
 from hipwright.runner import Runner
 from hipwright.toolchain.base import Mount, View
@@ -15,15 +17,18 @@ from hipwright.workspace import Workspace
 _RECIPE_FORMAT = 1
 
 
+def own_pip(recipe: ToolchainRecipe) -> list[str]:
+    """A toolchain asks for a pip of its own where its Python's is too old to pick releases."""
+    return [each for each in recipe.requirements if Requirement(each).name == "pip"]
+
+
 def with_clean_python(runner: Runner, view: View, folder: Path, writable: bool) -> View:
     """Put a Python environment with only pip in it first on the PATH. It is made once."""
 
     def fill() -> None:
         inside = view.adding(Mount(folder, "env"))
         make_venv(runner, inside, folder)
-        # A toolchain asks for a pip of its own where its Python's is too old to pick releases.
-        wanted = view.toolchain.recipe.requirements
-        if pip := [each for each in wanted if Requirement(each).name == "pip"]:
+        if pip := own_pip(view.toolchain.recipe):
             python = inside.path(folder / "bin/python")
             runner.execute(inside.online().command(python, *PIP_INSTALL, *pip), "installing pip")
 
@@ -45,15 +50,47 @@ def install_wheel(runner: Runner, view: View, wheel: Path, folder: Path, *flags:
     pip_into(runner, view, folder, "--no-deps", "--no-index", *flags, view.path(wheel))
 
 
-def dependencies(runner: Runner, view: View, python: str, requirements: Sequence[str]) -> Mount:
-    """A folder with the packages that a wheel needs. Once it is there, no network is needed."""
+def _stand_in(folder: Path, project: str, version: str) -> tuple[Path, Path]:
+    """An empty wheel of a project, and the folder that installing it leaves."""
+    stem = f"{project.replace('-', '_')}-{version}"
+    files = {
+        "METADATA": f"Metadata-Version: 2.1\nName: {project}\nVersion: {version}\n",
+        "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        "RECORD": "",
+    }
+    with zipfile.ZipFile(wheel := folder / f"{stem}-py3-none-any.whl", "w") as archive:
+        for name, text in files.items():
+            archive.writestr(f"{stem}.dist-info/{name}", text)
+    return wheel, folder / f"{stem}.dist-info"
+
+
+def dependencies(
+    runner: Runner,
+    view: View,
+    python: str,
+    requirements: Sequence[str],
+    provided: Mapping[str, str] | None = None,
+) -> Mount:
+    """A folder with the packages that a wheel needs. Once it is there, no network is needed.
+
+    `provided` has the version of each project that is installed elsewhere. pip's --target sees
+    nothing that is installed, so it gets an empty stand-in for each, or it would fetch PyPI's.
+    """
+    versions = provided or {}
+    requirements = [
+        each for each in requirements if canonicalize_name(Requirement(each).name) not in versions
+    ]
     name = f"packages-{digest(view.toolchain.identity(), python, sorted(requirements))[:12]}"
     folder = runner.workspace.area("toolchains") / name
 
     def fill() -> None:
         if requirements:
             runner.note("installing the packages that the wheel needs, once")
-            pip_into(runner, view.online(), folder, "--", *requirements)
+            stand_ins = dict(_stand_in(folder, *each) for each in versions.items())
+            wheels = map(view.adding(Mount(folder, "target")).path, stand_ins)
+            pip_into(runner, view.online(), folder, "--", *requirements, *wheels)
+            for each in (*stand_ins, *stand_ins.values()):
+                remove(each)
 
     layer(runner, folder, fill)
     return Mount(folder, "packages", writable=False)

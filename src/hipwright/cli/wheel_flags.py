@@ -1,0 +1,84 @@
+"""The flags with which run, shell and image choose a wheel and open its environment."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hipwright.cli.arguments import count, existing_file
+from hipwright.cli.publish import folder_or_address
+from hipwright.errors import BadInput
+from hipwright.files import user_path
+
+if TYPE_CHECKING:
+    from packaging.version import Version
+
+    from hipwright.process import Command
+    from hipwright.runner import Runner
+
+CHOICE_HELP = {
+    "wheel": "The path of a torch wheel. The default is the newest that was built here.",
+    "index": "Take the wheels from this published folder or address.",
+    "pin": "Take the newest wheel of this pin.",
+    "gfx": "Take the newest wheel for this target.",
+    "torch": "Take this version of torch, such as 2.6.0 or 2.6.0+rocm6.4.gfx906.1.",
+}
+ENTRY_HELP = {
+    "env": "The name of a further variable to pass in.",
+    "data": "A folder to show at /data.",
+    "port": "A port of this machine's loopback, for Jupyter.",
+}
+_LAST_PORT = 65535
+
+
+def refuse_beside(flags: Mapping[str, Any], name: str, *others: str) -> None:
+    for other in others:
+        if flags[name] and flags[other]:
+            raise BadInput(f"--{name} and --{other} do not go together", "Leave one of them out.")
+
+
+def _version(text: str | None) -> "Version | None":
+    from packaging.version import InvalidVersion, Version
+
+    try:
+        return Version(text) if text else None
+    except InvalidVersion as error:
+        raise BadInput(f"--torch takes a version, such as 2.6.0, not '{text}'") from error
+
+
+def chosen_wheel(runner: "Runner", flags: Mapping[str, Any]) -> Path:
+    from hipwright.recipe.catalog import PINS
+    from hipwright.recipe.gfx import parse_targets
+    from hipwright.runtime.wheel_set import newest_wheel
+
+    refuse_beside(flags, "wheel", "index", "torch")
+    refuse_beside(flags, "index", "pin")
+    if flags["wheel"]:
+        return existing_file("--wheel", flags["wheel"])
+    targets = parse_targets(flags["gfx"]) if flags["gfx"] else ()
+    version = _version(flags["torch"])
+    if not flags["index"]:
+        pin = PINS.find(flags["pin"]).stem if flags["pin"] else None
+        return newest_wheel(runner.workspace, pin, targets, version)
+    from hipwright.runtime.fetch import fetch_wheels
+
+    place = folder_or_address("--index", flags["index"])
+    if isinstance(place, Path) and not place.is_dir():
+        raise BadInput(f"--index: there is no folder {place}", "An address starts with https://.")
+    address = place.as_uri() if isinstance(place, Path) else place
+    return fetch_wheels(runner, address, targets, version)
+
+
+def entry_command(runner: "Runner", flags: Mapping[str, Any], argv: list[str]) -> "Command":
+    """The flags are checked first, since a first entry can take minutes."""
+    from hipwright.runtime.jupyter import check_port
+    from hipwright.runtime.run import command_with
+
+    data = user_path(flags["data"]) if flags["data"] else None
+    if data and not data.is_dir():
+        raise BadInput(f"--data: there is no folder {data}")
+    if port := count("--port", flags["port"]):
+        if port > _LAST_PORT:
+            raise BadInput(f"--port must be {_LAST_PORT} or less, not {port}")
+        check_port(port)
+    wheel = chosen_wheel(runner, flags)
+    return command_with(runner, wheel, argv, flags["env"] or [], data=data, port=port)

@@ -1,0 +1,134 @@
+"""Taking a torch wheel and its companions from an index into the workspace."""
+
+import re
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from packaging.metadata import parse_email
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.version import Version
+
+from hipwright import network
+from hipwright.errors import BadInput, BuildFailed
+from hipwright.files import replacing, sha256_of
+from hipwright.recipe.gfx import Target
+from hipwright.runner import Runner
+from hipwright.runtime import index_pages
+from hipwright.runtime.index_pages import Link
+from hipwright.runtime.wheel_set import Wheel, is_version
+from hipwright.secrets import public_url
+from hipwright.wheels.naming import targets_slug
+from hipwright.wheels.publishing.candidate import profile_in_version, targets_in_version
+
+_MOST_NAMED = 10
+
+
+def _targets(link: Link) -> list[Target]:
+    return targets_in_version(link.version.local or "")
+
+
+def _choose(address: str, targets: Sequence[Target], version: Version | None) -> Link:
+    indexes = index_pages.simple_indexes(address)
+    listed = [
+        each for index in indexes for each in index_pages.links(index, "torch") if _targets(each)
+    ]
+    place = public_url(address)
+    if not listed:
+        raise BadInput(
+            f"{place} lists no torch that hipwright built",
+            "--index takes the folder that `publish` wrote, its address, or an `index_url`.",
+        )
+    fitting = [
+        link
+        for link in listed
+        if is_version(link.version, version)
+        and all(each.is_served_by(_targets(link)) for each in targets)
+    ]
+    if not fitting:
+        have = sorted({each.version for each in listed}, reverse=True)[:_MOST_NAMED]
+        raise BadInput(f"{place} has no such torch", f"It has {', '.join(map(str, have))}.")
+    kinds = sorted({targets_slug(_targets(each)) for each in fitting})
+    if len(kinds) > 1 and not targets:
+        raise BadInput(
+            f"{place} has torch for {', '.join(kinds)}",
+            "Choose with --gfx. `--gfx auto` takes this machine's card.",
+        )
+    return max(fitting, key=lambda w: (not profile_in_version(w.version.local or ""), w.version))
+
+
+def _sha256(link: Link) -> str:
+    if not link.sha256 or not re.fullmatch(r"[0-9a-fA-F]{64}", link.sha256):
+        raise BadInput(
+            f"{public_url(link.index)} gives no sha256 for {link.name}",
+            "Have the server list sha256 hashes, or download the wheel and give it with --wheel.",
+        )
+    return link.sha256.lower()
+
+
+def _download(runner: Runner, link: Link, path: Path) -> None:
+    sha256 = _sha256(link)
+    damaged = BuildFailed(
+        f"{public_url(link.url)} does not have the sha256 that the index lists",
+        "It was damaged or replaced after it was published. Nothing was installed.",
+    )
+    runner.note(f"fetching {link.name} into {path.parent}")
+    path.parent.mkdir(exist_ok=True)
+    if link.index.startswith("file:") and link.url.startswith("file:"):
+        with replacing(path) as partial:
+            shutil.copyfile(index_pages.local_path(link.url), partial)
+            if sha256_of(partial) != sha256:
+                raise damaged
+        return
+    try:
+        network.download(link.url, sha256, path)
+    except BuildFailed as error:
+        raise damaged from error
+
+
+def _may_go_with(link: Link, torch: Link) -> bool:
+    """What can be told without the wheel itself."""
+    pythons = {each.interpreter for each in torch.tags}
+    if _targets(link) != _targets(torch) or not any(
+        each.interpreter in pythons or each.abi in ("none", "abi3") for each in link.tags
+    ):
+        return False
+    metadata = index_pages.read(link.metadata_url)[1] if link.metadata_url else None
+    try:
+        wanted = list(map(Requirement, parse_email(metadata or b"")[0].get("requires_dist", [])))
+    except InvalidRequirement as error:
+        raise BadInput(f"the index's metadata of {link.name} is damaged: {error}") from error
+    on_torch = (each.specifier for each in wanted if each.name == "torch")
+    return all(each.contains(torch.version, prereleases=True) for each in on_torch)
+
+
+def _fetch_companion(runner: Runner, project: str, chosen: Link, torch: Wheel) -> None:
+    """Only its manifest says for sure which torch a companion was built against."""
+    for link in index_pages.links(chosen.index, project):
+        if _may_go_with(link, chosen):
+            path = torch.path.with_name(link.name)
+            if not (path.exists() and sha256_of(path) == _sha256(link)):
+                _download(runner, link, path)
+            try:
+                if Wheel.at(path).goes_with(torch):
+                    return
+            except BadInput:
+                # One that was built elsewhere. `wheel_set` warns of it.
+                continue
+
+
+def fetch_wheels(
+    runner: Runner, address: str, targets: Sequence[Target], version: Version | None
+) -> Path:
+    """Return the newest torch that fits, with its companions beside it. Each is fetched once."""
+    chosen = _choose(address, targets, version)
+    sha256 = _sha256(chosen)
+    # `clean` knows a folder of wheels by the six digits at its end.
+    path = runner.workspace.area("wheels") / f"fetched-{sha256[:10]}-{sha256[10:16]}" / chosen.name
+    with runner.lock(path.parent):
+        if not path.exists():
+            _download(runner, chosen, path)
+        torch = Wheel.at(path)
+        for project in index_pages.other_projects(chosen.index):
+            _fetch_companion(runner, project, chosen, torch)
+    return path

@@ -1,0 +1,31 @@
+"""A port on the host's loopback, on which a Jupyter that is started inside will listen."""
+
+import socket
+from dataclasses import replace
+from pathlib import Path
+
+from hipwright.errors import MachineLacks
+from hipwright.files import write_json
+from hipwright.toolchain.base import Mount, View
+
+_LOOPBACK = "127.0.0.1"
+
+
+def check_port(port: int) -> None:
+    try:
+        socket.create_server((_LOOPBACK, port)).close()
+    except OSError as error:
+        problem = str(error.strerror).partition(" (")[0]
+        raise MachineLacks(f"cannot use port {port}: {problem}", "Give another --port.") from error
+
+
+def with_port(view: View, port: int, own: Path) -> View:
+    """`own` is the folder to keep Jupyter's settings in."""
+    kind = view.toolchain.recipe.kind
+    # What the engine forwards does not arrive on the container's own loopback.
+    address = "0.0.0.0" if kind == "container" else _LOOPBACK
+    settings = {"ip": address, "port_retries": 0, "open_browser": False, "allow_root": True}
+    folder = own / f"jupyter-{kind}"
+    write_json(folder / "jupyter_server_config.json", {"ServerApp": settings})
+    view = replace(view, port=port).adding(Mount(folder, "jupyter", writable=False))
+    return view.adding(JUPYTER_PORT=str(port), JUPYTER_CONFIG_PATH=view.path(folder))

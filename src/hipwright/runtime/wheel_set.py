@@ -1,0 +1,152 @@
+"""A torch wheel with its companions, and the choice of one among those of the workspace."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from packaging.utils import parse_wheel_filename
+from packaging.version import Version
+from pydantic import BaseModel
+
+from hipwright.errors import BadInput
+from hipwright.recipe.fields import Requirement
+from hipwright.recipe.gfx import Target
+from hipwright.recipe.yamlfile import validate
+from hipwright.wheels.manifest import Targets, read_manifest, requirements_of
+from hipwright.workspace import Workspace
+
+
+class _Toolchain(BaseModel):
+    recipe: dict[str, Any]
+    recipe_key: str
+
+
+class _Needs(BaseModel):
+    rocm: str
+    python: str
+
+
+class _Manifest(Targets):
+    """The part that running a wheel takes."""
+
+    pin: str
+    version: str
+    toolchain: _Toolchain
+    needs: _Needs
+    run_requirements: list[Requirement]
+    companion: str | None = None
+    torch: str | None = None
+
+
+@dataclass(frozen=True)
+class Wheel:
+    path: Path
+    project: str
+    version: Version
+    manifest: _Manifest
+
+    @classmethod
+    def at(cls, path: Path) -> "Wheel":
+        manifest = validate(_Manifest, read_manifest(path), path)
+        try:
+            project, version, *_ = parse_wheel_filename(path.name)
+        except ValueError as error:
+            raise BadInput(f"{path.name} is not named as a wheel is", str(error)) from error
+        return cls(path, project, version, manifest)
+
+    @property
+    def constraint(self) -> str:
+        return f"{self.project}==={self.version}"
+
+    def goes_with(self, torch: "Wheel") -> bool:
+        return (
+            self.manifest.torch == torch.manifest.version
+            and self.manifest.needs.python == torch.manifest.needs.python
+        )
+
+
+@dataclass(frozen=True)
+class WheelSet:
+    torch: Wheel
+    companions: list[Wheel]
+
+    @property
+    def wheels(self) -> list[Wheel]:
+        return [self.torch, *self.companions]
+
+    @property
+    def targets(self) -> list[Target]:
+        return list(map(Target.from_id, self.torch.manifest.targets))
+
+    @property
+    def versions(self) -> dict[str, str]:
+        return {each.project: str(each.version) for each in self.wheels}
+
+    @property
+    def run_requirements(self) -> list[str]:
+        """What the pin and the companions' recipes add to the wheels' own requirements."""
+        return [name for each in self.wheels for name in each.manifest.run_requirements]
+
+    @property
+    def requirements(self) -> list[str]:
+        own = [name for each in self.wheels for name in requirements_of(each.path)]
+        return own + self.run_requirements
+
+
+def wheel_set(path: Path, warn: Callable[[str], None]) -> WheelSet:
+    """A torch wheel, and the newest of each companion beside it that was built against it."""
+    torch = Wheel.at(path)
+    if torch.manifest.companion:
+        raise BadInput(
+            f"{path.name} is a companion of torch {torch.manifest.torch}",
+            "Give that torch's wheel. The companions in its folder come with it.",
+        )
+    found = []
+    for each in sorted(path.parent.glob("*+rocm*.whl")):
+        if not each.name.startswith(f"{torch.project}-"):
+            try:
+                found.append(Wheel.at(each))
+            except BadInput as error:
+                warn(f"leaving out a wheel beside {path.name}: {error.message}")
+    fitting = sorted((each for each in found if each.goes_with(torch)), key=lambda w: w.version)
+    newest = {each.project: each for each in fitting}
+    return WheelSet(torch, [newest[project] for project in sorted(newest)])
+
+
+def is_version(version: Version, wanted: Version | None) -> bool:
+    """2.6.0 stands for every build of that release."""
+    return wanted in (None, version, Version(version.public))
+
+
+def newest_wheel(
+    workspace: Workspace, pin: str | None, targets: Sequence[Target], version: Version | None = None
+) -> Path:
+    """The torch wheel that was built last, among those that fit."""
+    manifests = {
+        wheel: json.loads(wheel.with_suffix(".json").read_bytes())
+        for wheel in workspace.area("wheels").glob("*/*.whl")
+        if wheel.with_suffix(".json").exists()
+    }
+    built = {wheel: about for wheel, about in manifests.items() if not about.get("companion")}
+    fitting = [
+        wheel
+        for wheel, about in built.items()
+        if pin in (None, about["pin"])
+        and is_version(Version(about["version"]), version)
+        and all(each.is_served_by(list(map(Target.from_id, about["targets"]))) for each in targets)
+    ]
+    if not fitting:
+        have = sorted(
+            {
+                f"{each['pin']} for {', '.join(each['targets'])} ({each['version']})"
+                for each in built.values()
+            }
+        )
+        otherwise = "Build one, give one with --wheel, or take one from an index with --index."
+        raise BadInput(
+            f"the workspace {workspace.root} has no {'such ' * bool(have)}wheel",
+            f"It has {'; '.join(have)}." if have else otherwise,
+        )
+    return max(fitting, key=lambda wheel: wheel.stat().st_mtime)

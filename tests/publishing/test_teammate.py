@@ -1,0 +1,225 @@
+"""From a published index to an environment, in a workspace where nothing was built."""
+
+import json
+import re
+import shutil
+import socket
+import subprocess
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from packaging.version import Version
+from support import HIPWRIGHT, write
+from test_toolchains import PODMAN_SETTINGS
+from tiny_wheels import WheelMaker, write_wheel
+
+from hipwright.errors import BadInput
+from hipwright.recipe.gfx import Target
+from hipwright.runtime.fetch import fetch_wheels
+from hipwright.runtime.wheel_set import newest_wheel, wheel_set
+from hipwright.wheels.manifest import read_manifest
+
+pytestmark = pytest.mark.rocm
+COMPANIONS = {"torchvision": "vision", "torchaudio": "audio", "cupy": "cupy"}
+LOOK = """
+import os, cupy, helper, torch, torchvision
+from importlib.metadata import distributions
+print(*sorted(each.version for each in distributions() if each.name.startswith(("torch", "cupy"))))
+print(os.environ["TORCH_BLAS_PREFER_HIPBLASLT"])
+"""
+SEEN = "0.21.0+rocm5.2.gfx906.2 13.6.0+rocm5.2.gfx906.2 2.6.0+rocm5.2.gfx906.2\n"
+
+
+@pytest.fixture
+def made(rootfs, hipcc, tmp_path):
+    """Makes a wheel with a manifest, as a build of that revision would."""
+    maker = WheelMaker(hipcc, tmp_path)
+
+    def make(name="torch", revision="1", gfx="gfx906", recipe=None, **changes):
+        local = f"+rocm5.2.{gfx}.{revision}"
+        version = {"torch": "2.6.0", "cupy": "13.6.0"}.get(name, "0.21.0") + local
+        recipe = recipe or rootfs.recipe.model_dump(mode="json")
+        manifest = {"pin": "tiny", "version": version, "targets": [gfx], "run_requirements": []}
+        manifest["toolchain"] = {"recipe": recipe, "recipe_key": "elsewhere"}
+        manifest["needs"] = {"rocm": "5.2", "python": "3.11"}
+        if name != "torch":
+            manifest |= {"companion": COMPANIONS[name], "torch": f"2.6.0{local}"}
+            manifest["no_gpu_code"] = "It compiles at run time." if name == "cupy" else None
+        requires = f"Requires-Dist: torch==2.6.0{local}\nRequires-Dist: helper"
+        metadata = requires * name.startswith("torchv")
+        code = () if name == "cupy" else (gfx,)
+        return maker(name, code, manifest | changes, version=version, metadata=metadata)
+
+    return make
+
+
+@pytest.fixture
+def publish(cli, tmp_path):
+    def run(*wheels):
+        flags = [word for each in wheels for word in ("--wheel", each)]
+        return cli("publish", *flags, "--to", tmp_path / "served/team", "--json")
+
+    return run
+
+
+@pytest.fixture
+def top(made, publish, tmp_path):
+    names = ("torch", "torchvision", "cupy")
+    publish(*(made(name, revision) for name in names for revision in "12")).ok()
+    return tmp_path / "served/team"
+
+
+@pytest.fixture
+def served(tmp_path, monkeypatch):
+    """The index, and in PyPI's place one whose torch is newer, with a package that needs torch."""
+    for name, metadata in [("torch", ""), ("torchvision", ""), ("helper", "Requires-Dist: torch")]:
+        folder = tmp_path / "served/pypi" / name
+        write_wheel(folder, {f"{name}/__init__.py": ""}, name, "9.0", metadata)
+    write_wheel(tmp_path / "served/pypi/extra", {"extra.py": ""}, "extra", "1.0")
+    asked = []
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            asked.append(self.path)
+
+    handler = partial(Handler, directory=tmp_path / "served")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        server.url, server.asked = f"http://127.0.0.1:{server.server_port}", asked
+        monkeypatch.setenv("PIP_INDEX_URL", f"{server.url}/pypi/")
+        monkeypatch.delenv("PIP_EXTRA_INDEX_URL", raising=False)
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def empty_home(rootfs, runner):
+    """It has the root file system, which takes minutes to make, and nothing else."""
+    (runner.workspace.area("toolchains") / rootfs.root.name).symlink_to(rootfs.root)
+
+
+@pytest.fixture
+def podman(tmp_path, monkeypatch):
+    settings = write(tmp_path, {"podman.conf": PODMAN_SETTINGS}) / "podman.conf"
+    monkeypatch.setenv("CONTAINERS_CONF", str(settings))
+    monkeypatch.setenv("HIPWRIGHT_ENGINE", "podman")
+    return lambda *words: subprocess.run(["podman", *words], capture_output=True, text=True)
+
+
+def names_in(torch):
+    return [each.path.name.partition("-py3")[0] for each in wheel_set(torch, print).wheels]
+
+
+def test_a_shell_from_the_index_has_the_companions_and_never_pypis_torch(
+    top, served, empty_home, tmp_path, monkeypatch
+):
+    write(tmp_path, {"my data/set": "numbers\n", "current folder/look.py": LOOK})
+    with socket.create_server(("127.0.0.1", 0)) as holder:
+        port = holder.getsockname()[1]
+    typed = """
+        python look.py; cat /data/set; echo $JUPYTER_PORT
+        pip install --quiet torchvision==9.0 >&2 || exit 4
+    """
+    shell = ["shell", "--index", f"{served.url}/team", "--data", "../my data", "--port", str(port)]
+    done = subprocess.run([*HIPWRIGHT, *shell], input=typed, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (4, f"{SEEN}0\nnumbers\n{port}\n"), done.stderr
+    assert [each for each in served.asked if re.match(r"/pypi/torch.*whl", each)] == []
+
+    served.asked.clear()
+    monkeypatch.setenv("TORCH_BLAS_PREFER_HIPBLASLT", "1")
+    run = ["run", "--index", f"{served.url}/team/rocm5.2/gfx906/simple/", "--", "python", "look.py"]
+    again = subprocess.run([*HIPWRIGHT, *run], capture_output=True, text=True)
+    assert (again.stdout, again.stderr) == (f"{SEEN}1\n", "")
+    assert [each for each in served.asked if each.endswith(".whl")] == []
+
+
+def test_an_image_has_the_wheels_and_rocm_but_no_build_tools_and_no_login(
+    cli, top, served, empty_home, podman, monkeypatch, request
+):
+    monkeypatch.setenv("PIP_INDEX_URL", served.url.replace("//", "//me:hunter2@") + "/pypi/")
+    tag = f"localhost/hipwright-test-image:{served.server_port}"
+    request.addfinalizer(lambda: podman("rmi", tag))
+    refused = cli("image", "--index", top, "--pip", "torch>=9")
+    assert (refused.status, "would replace torch" in refused.err) == (2, True)
+    image = cli("image", "--index", top, "--tag", tag, "--pip", "extra>=1", "--json").ok().json
+    assert (image["tag"], len(image["wheels"])) == (tag, 3)
+    script = 'python -c "import extra$0"; command -v hipcc cmake; dpkg --audit; pwd'
+    seen = podman(
+        "run", "--rm", "--network=none", tag, "bash", "-c", script, LOOK.replace('"', "'")
+    )
+    assert seen.stdout == f"{SEEN}0\n/usr/bin/hipcc\n/work\n", seen.stderr
+    assert "hunter2" not in podman("inspect", tag).stdout
+
+
+def test_no_image_is_made_of_a_hosts_own_rocm(cli, made, podman):
+    result = cli("image", "--wheel", made(recipe={"name": "host", "kind": "host"}))
+    assert (result.status, "--toolchain rootfs" in result.err) == (2, True)
+
+
+def test_a_chosen_torch_comes_with_its_own_companions(runner, top, made, publish):
+    older = fetch_wheels(runner, top.as_uri(), [], Version("2.6.0+rocm5.2.gfx906.1"))
+    assert names_in(older) == [
+        "torch-2.6.0+rocm5.2.gfx906.1",
+        "cupy-13.6.0+rocm5.2.gfx906.1",
+        "torchvision-0.21.0+rocm5.2.gfx906.1",
+    ]
+    publish(made(revision="3"), made(revision="quick.4"), made(gfx="gfx803")).ok()
+    newest = fetch_wheels(runner, top.as_uri(), [Target("gfx906")], Version("2.6.0"))
+    assert names_in(newest) == ["torch-2.6.0+rocm5.2.gfx906.3"]
+    with pytest.raises(BadInput, match="has torch for gfx803, gfx906"):
+        fetch_wheels(runner, top.as_uri(), [], None)
+    with pytest.raises(BadInput, match="no such torch"):
+        fetch_wheels(runner, top.as_uri(), [Target("gfx900")], None)
+
+
+@pytest.mark.parametrize("over_http", [False, True])
+def test_a_file_that_is_not_the_listed_one_is_not_kept(cli, top, served, home, over_http):
+    [file] = top.glob("*/*/files/torch-*.2-*.whl")
+    file.write_bytes(file.read_bytes() + b"x")
+    result = cli("run", "--index", f"{served.url}/team/" if over_http else top, "--", "true")
+    assert (result.status, "the sha256 that the index lists" in result.err) == (1, True)
+    assert list(home.glob("wheels/*/*")) == []
+
+
+def test_a_server_that_is_down_is_named_without_its_login(cli):
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{holder.getsockname()[1]}"
+        result = cli("run", "--index", f"http://me:hunter2@{address}/", "--", "true")
+    assert (result.status, address in result.err, "hunter2" in result.err) == (3, True, False)
+
+
+def test_the_newest_wheel_of_a_workspace_is_never_a_companion(cli, runner, made):
+    folder = runner.workspace.area("wheels") / "tiny-abcdef"
+    folder.mkdir()
+    for each in (made(), made("torchvision"), made("torchaudio", "2")):
+        last = Path(shutil.copy(each, folder))
+        last.with_suffix(".json").write_text(json.dumps(read_manifest(last)))
+    assert names_in(newest_wheel(runner.workspace, None, [])) == [
+        "torch-2.6.0+rocm5.2.gfx906.1",
+        "torchvision-0.21.0+rocm5.2.gfx906.1",
+    ]
+    result = cli("run", "--wheel", last, "--", "true")
+    assert (result.status, "companion of torch 2.6.0+rocm5.2.gfx906.2" in result.err) == (2, True)
+    result = cli("run", "--wheel", made(needs={}), "--", "true")
+    assert (result.status, "'needs.rocm' is missing" in result.err) == (2, True)
+
+
+def test_a_companion_without_code_takes_its_target_from_its_manifest(made, publish, top):
+    assert "it holds no GPU code of its own" in (top / "rocm5.2/gfx906/index.html").read_text()
+    assert publish(made("cupy", "3", targets=["gfx906", "gfx803"])).status == 1
+    assert publish(made("cupy", "3", companion=None)).status == 1
+
+
+def test_the_page_keeps_a_command_for_a_companion_that_the_newest_torch_lacks(made, publish, top):
+    publish(made(revision="3")).ok()
+    page = (top / "rocm5.2/gfx906/index.html").read_text()
+    assert re.findall(r"<pre>pip .*/simple/ (.*)</pre>", page) == [
+        "torch==2.6.0+rocm5.2.gfx906.3 cupy==13.6.0+rocm5.2.gfx906.2",
+        "torch==2.6.0+rocm5.2.gfx906.2 cupy==13.6.0+rocm5.2.gfx906.2 "
+        "torchvision==0.21.0+rocm5.2.gfx906.2",
+    ]
+    assert f"hipwright run --index {top.as_uri()}/rocm5.2/gfx906/simple/ -- python" in page
