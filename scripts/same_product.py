@@ -1,6 +1,6 @@
-"""Compare two object files as products: each GPU function's machine code, and what they export.
+"""Compare two objects or libraries as products: each GPU function's machine code, and what they export.
 
-Usage: ``same_product.py OBJECT OBJECT``
+Usage: ``same_product.py FILE FILE``
 """
 
 import io
@@ -13,6 +13,7 @@ from hipwright.wheels.bundles import read_bundles
 
 # clang names this marker after a hash of its command line. Nothing refers to it.
 _UNIT_MARKER = "__hip_cuid_"
+_LINKERS_MARKERS = ("__bss_start", "_edata", "_end")
 
 
 def gpu_functions(path: Path) -> dict[tuple[str, str], bytes]:
@@ -31,9 +32,10 @@ def gpu_functions(path: Path) -> dict[tuple[str, str], bytes]:
 
 
 def exports(path: Path) -> set[str]:
-    """The symbols that a library linked from this object would export."""
+    """The symbols that a library exports, or would if it were linked from this object."""
     with path.open("rb") as stream:
-        table = ELFFile(stream).get_section_by_name(".symtab")
+        elf = ELFFile(stream)
+        table = elf.get_section_by_name(".dynsym" if elf["e_type"] == "ET_DYN" else ".symtab")
         return {
             symbol.name
             for symbol in (table.iter_symbols() if table else ())
@@ -41,6 +43,7 @@ def exports(path: Path) -> set[str]:
             and symbol["st_other"]["visibility"] in ("STV_DEFAULT", "STV_PROTECTED")
             and symbol["st_shndx"] != "SHN_UNDEF"
             and not symbol.name.startswith(_UNIT_MARKER)
+            and symbol.name not in _LINKERS_MARKERS
         }
 
 

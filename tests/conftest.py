@@ -1,13 +1,11 @@
-import os
 import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
 import pytest
 from hypothesis import settings
-from support import TEST_TOOLCHAIN, Project, Quiet, Result
+from support import KEPT, TEST_TOOLCHAIN, Project, Quiet, Result, with_test_toolchain
 
 from hipwright import process
 from hipwright.cli.main import main
@@ -20,11 +18,6 @@ from hipwright.workspace import Workspace
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
-# The test toolchain takes minutes to make, so it outlives a test run.
-KEPT = Path(
-    os.environ.get("HIPWRIGHT_TEST_HOME") or platformdirs.user_cache_path("hipwright-tests")
-)
-
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
@@ -33,7 +26,8 @@ def home(tmp_path, monkeypatch):
     (tmp_path / "current folder").mkdir()
     monkeypatch.chdir(tmp_path / "current folder")
     monkeypatch.setenv("HIPWRIGHT_HOME", str(folder))
-    monkeypatch.delenv("MAX_JOBS", raising=False)
+    for name in ("MAX_JOBS", "HIPWRIGHT_CACHE"):
+        monkeypatch.delenv(name, raising=False)
     return folder
 
 
@@ -84,10 +78,17 @@ def rootfs():
 @pytest.fixture
 def rocm_home(rootfs, home):
     """The test's workspace, with the test toolchain in it."""
-    home.mkdir(exist_ok=True)
-    for area in ("toolchains", "locks"):
-        (home / area).symlink_to(KEPT / area)
-    return home
+    return with_test_toolchain(home)
+
+
+@pytest.fixture
+def build(cli, project, rocm_home):
+    """Build the small project. `keys` go into its pin."""
+
+    def run(*flags, gfx="gfx906", toolchain=TEST_TOOLCHAIN, **keys):
+        return cli("build", "--pin", project.pin(toolchain, **keys), "--gfx", gfx, "--json", *flags)
+
+    return run
 
 
 @dataclass

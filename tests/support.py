@@ -3,12 +3,14 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import platformdirs
 import psutil
 import yaml
 
@@ -16,6 +18,17 @@ TESTS = Path(__file__).parent
 TOP = TESTS.parent
 TEST_TOOLCHAIN = TESTS / "toolchain.yaml"
 HIPWRIGHT = [sys.executable, "-m", "hipwright"]
+# The test toolchain takes minutes to make, so it outlives a test run.
+KEPT = Path(
+    os.environ.get("HIPWRIGHT_TEST_HOME") or platformdirs.user_cache_path("hipwright-tests")
+)
+# clang takes several seconds over this, and is then done: long enough to be caught at it.
+SLOW = """#include <cuda_runtime.h>
+constexpr long spin(long n) { long sum = 0; for (long i = 0; i < n; i++) sum += i % 7; return sum; }
+template <int N> constexpr long many = spin(40000 + N) + many<N - 1>;
+template <> constexpr long many<0> = 0;
+__global__ void slow(long* p) { *p = many<12>; }
+"""
 
 
 @dataclass
@@ -37,12 +50,15 @@ class Result:
     def tree(self):
         return Path(self.json["builds"][0]["tree"])
 
+    def journal(self, key, name="jobs.jsonl"):
+        """One value for each source that went to a compiler."""
+        journal = Path(self.json["log"]).with_name(name)
+        lines = journal.read_text().splitlines() if journal.exists() else []
+        return {Path(job["source"]).name: job[key] for job in map(json.loads, lines)}
+
     @property
     def jobs(self):
-        """Whether each source that went to a compiler came from the cache."""
-        journal = Path(self.json["log"]).with_name("jobs.jsonl")
-        lines = journal.read_text().splitlines() if journal.exists() else []
-        return {Path(job["source"]).name: job["cached"] for job in map(json.loads, lines)}
+        return self.journal("cached")
 
     def ok(self):
         assert self.status == 0, self.err
@@ -139,3 +155,44 @@ def is_running(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def start(*arguments):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([*HIPWRIGHT, *map(str, arguments)], **pipes)
+
+
+def finish(child):
+    out, err = child.communicate()
+    return Result(child.returncode, out, err)
+
+
+def once_running(child, word):
+    """All of a process's descendants, at a moment when one of them has a word in its arguments."""
+
+    def look():
+        assert child.poll() is None, child.communicate()
+        family = psutil.Process(child.pid).children(recursive=True)
+        try:
+            return any(word in " ".join(each.cmdline()) for each in family) and family
+        except psutil.Error:
+            return None
+
+    return wait_until(look)
+
+
+def with_test_toolchain(home):
+    home.mkdir(exist_ok=True)
+    for area in ("toolchains", "locks"):
+        (home / area).symlink_to(KEPT / area)
+    return home
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def answers(port):
+    with socket.socket() as line:
+        return line.connect_ex(("127.0.0.1", port)) == 0

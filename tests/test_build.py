@@ -6,19 +6,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import TEST_TOOLCHAIN, commit, git, replace_in, write
+from support import commit, git, replace_in, write
 
 from hipwright.wheels.manifest import read_manifest
 
 pytestmark = [pytest.mark.rocm, pytest.mark.usefixtures("rocm_home")]
-
-
-@pytest.fixture
-def build(cli, project):
-    def run(*flags, gfx="gfx906", toolchain=TEST_TOOLCHAIN, **keys):
-        return cli("build", "--pin", project.pin(toolchain, **keys), "--gfx", gfx, "--json", *flags)
-
-    return run
 
 
 def test_git_to_a_verified_wheel_for_each_target(build, cli, project):
@@ -33,7 +25,8 @@ def test_git_to_a_verified_wheel_for_each_target(build, cli, project):
     manifest = read_manifest(wheels[0])
     assert manifest["source"]["commit"] == git(project.repo, "rev-parse", "HEAD")
     assert list(manifest["source"]["submodules"]) == ["third_party/tinymath"]
-    assert (manifest["modified"], manifest["features_off"]) == (False, ["USE_MAGMA"])
+    assert not manifest["modified"]
+    assert {"USE_MAGMA", "USE_FLASH_ATTENTION"} <= set(manifest["features_off"])
     assert (
         manifest["needs"].items()
         >= {"rocm": "5.2", "rocm_libraries": ["libamdhip64.so.5"], "python": "3.11"}.items()

@@ -4,45 +4,22 @@ import json
 import os
 import re
 import signal
-import subprocess
 
-import psutil
 import pytest
-from support import HIPWRIGHT, TEST_TOOLCHAIN, Result, commit, is_running, wait_until, write
+from support import (
+    HIPWRIGHT,
+    SLOW,
+    TEST_TOOLCHAIN,
+    commit,
+    finish,
+    is_running,
+    once_running,
+    start,
+    wait_until,
+    write,
+)
 
 from hipwright import process
-
-# clang takes several seconds over this, and is then done: long enough to be caught at it.
-SLOW = """#include <cuda_runtime.h>
-constexpr long spin(long n) { long sum = 0; for (long i = 0; i < n; i++) sum += i % 7; return sum; }
-template <int N> constexpr long many = spin(40000 + N) + many<N - 1>;
-template <> constexpr long many<0> = 0;
-__global__ void slow(long* p) { *p = many<12>; }
-"""
-
-
-def start(*arguments):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([*HIPWRIGHT, *map(str, arguments)], **pipes)
-
-
-def finish(child):
-    out, err = child.communicate()
-    return Result(child.returncode, out, err)
-
-
-def once_running(child, word):
-    """All of a process's descendants, at a moment when one of them has a word in its arguments."""
-
-    def look():
-        assert child.poll() is None, child.communicate()
-        family = psutil.Process(child.pid).children(recursive=True)
-        try:
-            return any(word in " ".join(each.cmdline()) for each in family) and family
-        except psutil.Error:
-            return None
-
-    return wait_until(look)
 
 
 @pytest.mark.rocm
@@ -76,7 +53,7 @@ def test_an_interrupted_build_leaves_no_compiler_and_resumes_without_recompiling
     assert len(finished) == len(set(finished)) == 5
 
     child = start(*build)
-    once_running(child, "-m wheel pack")
+    once_running(child, "-m wheel unpack")
     child.kill()
     finish(child)
     assert not list(rocm_home.glob("wheels/**/*.whl"))

@@ -4,7 +4,7 @@ import pytest
 from support import write
 
 from hipwright.build.jobs import Resources, choose_jobs, resources
-from hipwright.build.progress import Estimate
+from hipwright.build.progress import Estimate, object_in
 from hipwright.workspace import GIB
 
 V1, V2 = "4:memory:/job\n2:cpu,cpuacct:/job\n", "0::/slice/job\n"
@@ -59,5 +59,5 @@ def test_the_estimate_weighs_files_by_their_cost(runner, monkeypatch):
     monkeypatch.setattr("hipwright.build.progress.time.monotonic", lambda: next(clock))
     estimate = Estimate(runner.observer, {"a.o": 2, "b.o": 2, "c.o": 2, "heavy.o": 100})
     for line in ("[1/9] Linking x", *(f"[1/9] Building HIPCC object {name}.o" for name in "abc")):
-        estimate.read(line)
+        estimate.finished(object_in(line))
     assert runner.observer.lines[-1] == ("compile", 3, 4, 50)

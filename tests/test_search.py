@@ -80,3 +80,15 @@ def test_an_unknown_stretch_is_probed_whole_only_where_it_borders_the_culprit(
     else:
         assert candidates == [str(culprit)]
         assert len(probes) <= 16
+
+
+@given(histories(), st.integers(1, 9))
+def test_looking_ahead_begins_with_the_next_probe_and_repeats_none(history, count):
+    engine = Search(history[0], history[3])
+    probes = engine.ahead({}, count)
+    assert probes[:1] == list(filter(None, [engine.step({}).probe]))
+    assert len(set(probes)) == len(probes) <= count
+
+
+def test_three_probes_at_once_cut_a_line_into_quarters():
+    assert Search(line(16)).ahead({}, 3) == ["7", "11", "3"]

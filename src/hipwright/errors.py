@@ -40,7 +40,9 @@ class Unreachable(MachineLacks):
 
 
 def nearest(value: str, choices: Iterable[str]) -> str | None:
-    matches = difflib.get_close_matches(value[:200], list(choices), n=1, cutoff=0)
+    every = list(choices)
+    completions = [each for each in every if each.startswith(value)]
+    matches = difflib.get_close_matches(value[:200], completions or every, n=1, cutoff=0)
     return matches[0] if matches else None
 
 

@@ -1,5 +1,6 @@
 """One run of a task: its workspace, its log, and whoever is watching."""
 
+import os
 import shutil
 import tempfile
 import time
@@ -99,9 +100,11 @@ class Runner:
 
     def lock(self, path: Path) -> AbstractContextManager[None]:
         """Keep other runs away from a file or folder of the workspace."""
-        name = digest(path.relative_to(self.workspace.root))[:24]
+        locks = self.workspace.area("locks")
+        # Workspaces can share areas through links. One name then stands for one real folder.
+        name = digest(Path(os.path.relpath(path.resolve(), locks.resolve().parent)))[:24]
         return locked(
-            self.workspace.area("locks") / name,
+            locks / name,
             lambda: self.observer.note(f"waiting for another run that uses {path}"),
         )
 

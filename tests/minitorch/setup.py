@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 from setuptools import Extension, setup
@@ -15,6 +16,8 @@ if not (BUILD / "CMakeCache.txt").exists():
     options = [f"-D{name}={value}" for name, value in os.environ.items() if name[:4] == "USE_"]
     options += [f"-DCMAKE_INSTALL_PREFIX={ROOT / 'torch'}", f"-DTORCH_BUILD_VERSION={VERSION}"]
     subprocess.check_call(["cmake", "-GNinja", *options, str(ROOT)], cwd=BUILD)
+if "--cmake-only" in sys.argv:
+    sys.exit()
 subprocess.check_call(["cmake", "--build", ".", "--target", "install"], cwd=BUILD)
 
 setup(

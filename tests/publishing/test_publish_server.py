@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import requests
 from passlib.apache import HtpasswdFile
-from support import wait_until
+from support import answers, free_port, wait_until
 from tiny_wheels import WheelMaker
 
 pytestmark = pytest.mark.rocm
@@ -24,16 +24,6 @@ class Running:
         return {each.name: each.read_bytes() for each in self.folder.iterdir()}
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as holder:
-        return holder.getsockname()[1]
-
-
-def is_open(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 # The second would replace a file, and lists no sha256.
 @pytest.fixture(
     scope="module", params=[[], ["--overwrite", "--hash-algo=md5"]], ids=["usual", "lax"]
@@ -47,7 +37,7 @@ def pypiserver(request, tmp_path_factory):
     argv += ["-P", logins.path, "--fallback-url", f"http://127.0.0.1:{port}/elsewhere/"]
     with subprocess.Popen([*argv, *request.param, folder], stderr=subprocess.DEVNULL) as process:
         try:
-            wait_until(lambda: is_open(port))
+            wait_until(lambda: answers(port))
             yield Running(f"http://127.0.0.1:{port}", folder)
         finally:
             process.terminate()

@@ -43,7 +43,7 @@ def _empty_if_settings_changed(site: Site) -> None:
     remove(site.folders.build / "build.ninja")
 
 
-def _generate(site: Site) -> None:
+def generate(site: Site) -> None:
     for step in site.plan.pin.generate:
         path = site.folders.tree / step.file
         before = (fingerprint(path), path.stat().st_mtime_ns) if path.exists() else None
@@ -83,7 +83,7 @@ def _hidden(file: Path) -> Iterator[None]:
 
 def _configure(site: Site) -> Done:
     _empty_if_settings_changed(site)
-    _generate(site)
+    generate(site)
     with _hidden(site.folders.build / "CMakeCache.txt"):
         call = _cmake_call(site)
     cmake, *arguments = call["argv"]

@@ -45,30 +45,39 @@ class Headers:
         free = shutil.disk_usage(self._site.folders.top).free / GIB
         return free > self._site.plan.pin.disk_gib + _ROOM_TO_LEAVE_GIB
 
+    def _cost(self, part: str) -> float:
+        """0 where no header can be made. clang makes one for a single target only."""
+        if part == "device" and self._site.plan.targets[1:]:
+            return 0
+        family = self._site.tools.facts.host_family if part == "whole" else "clang"
+        return _COST_IN_PARSES.get(family, 0)
+
+    def chosen(self, name: str, part: str) -> Precompiled | None:
+        own, cost = self._compilations.get(name), self._cost(part)
+        if not (own and cost) or own.is_hip == (part == "whole"):
+            return None
+        return self._plan(own.flags, cost).get(name)
+
+    def is_worth_a_plan(self, name: str, part: str) -> bool:
+        """The one or two files that a new target or version changes are not."""
+        if not self._made and len(self._pending) <= self._cost(part):
+            return False
+        own = self._compilations.get(name)
+        self._misses[key := (own.flags if own else "", part)] += 1
+        return self._misses[key] > 1
+
     def assign(self, name: str, part: str) -> tuple[str | None, bool]:
         """The header for a pass over one file, as the job sees it, and whether to make it first."""
-        site = self._site
-        is_hip = part != "whole"
-        cost = _COST_IN_PARSES.get("clang" if is_hip else site.tools.facts.host_family)
-        # clang makes a header for one target only.
-        if not cost or len(self._pending) <= cost or (part == "device" and site.plan.targets[1:]):
+        if not (self.is_worth_a_plan(name, part) and (chosen := self.chosen(name, part))):
             return None, False
-        own = self._compilations.get(name)
-        if not own or own.is_hip != is_hip:
-            return None, False
-        # The one or two files that a new target or version changes are not worth a plan.
-        self._misses[own.flags, part] += 1
-        if self._misses[own.flags, part] == 1 or not (
-            chosen := self._plan(own.flags, cost).get(name)
-        ):
-            return None, False
-        file = site.folders.headers / f"{digest(own.flags, chosen.text)[:12]}-{part}.h"
+        key = digest(self._compilations[name].flags, chosen.text)[:12]
+        file = self._site.folders.headers / f"{key}-{part}.h"
         left = len(self._pending.intersection(chosen.objects)) * self._share
-        is_new = file.name not in self._made and left > cost and self._has_room()
+        is_new = file.name not in self._made and left > self._cost(part) and self._has_room()
         if is_new:
             self._made.add(file.name)
             write_text(file, chosen.text)
-        return site.view.path(file), is_new
+        return self._site.view.path(file), is_new
 
     def finished(self, name: str) -> None:
         self._pending.discard(name)

@@ -11,8 +11,6 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from hipwright.files import text_of
-
 _COMMENT = re.compile(r'//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*")', re.S)
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w+)[ \t]*(.*)", re.M)
 _NAMED = re.compile(r'<[^<>]+>|"[^"]+"')
@@ -136,7 +134,7 @@ class Tree:
         return os.path.join(self._folder, path.removeprefix(self._inside))
 
     def _text(self, path: str) -> Text:
-        return parse(text_of(Path(self._on_host(path)).read_bytes()).replace("\r\n", "\n"))
+        return parse(Path(self._on_host(path)).read_text("utf-8-sig", "surrogateescape"))
 
 
 class Reader:

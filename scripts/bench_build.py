@@ -1,0 +1,265 @@
+"""Time hipwright beside a build by hand, on one toolchain and source. docs/speed.md has the method.
+
+It counts the whole machine's CPU time, so nothing else may run meanwhile.
+"""
+
+import argparse
+import json
+import os
+import random
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+from same_product import differences
+
+from hipwright.build import ninja, pipeline
+from hipwright.build.configure import generate, run_configure
+from hipwright.build.costs import expected_costs
+from hipwright.build.graph import Graph, unescape
+from hipwright.build.headers import Headers
+from hipwright.build.jobs import Jobs, resources
+from hipwright.build.launcher import GENERATED, JOURNAL
+from hipwright.build.ninja import Object
+from hipwright.build.plan import Plan, make_plans
+from hipwright.build.progress import Peak, read_jobs, watching_memory
+from hipwright.build.site import Site
+from hipwright.cli.progress import PlainObserver
+from hipwright.files import remove
+from hipwright.process import Command
+from hipwright.recipe.gfx import parse_targets
+from hipwright.recipe.pin import load_pin
+from hipwright.runner import Runner
+from hipwright.toolchain.base import View
+from hipwright.workspace import Workspace
+
+CORES = resources().cores
+BASELINE, COLD, FURTHER, WARM = "by hand", "cold", "further target", "fresh tree, warm cache"
+
+
+@dataclass
+class Spent:
+    wall: float = 0
+    cpu: float = 0
+    peak_bytes: int = 0
+
+    def __add__(self, other: "Spent") -> "Spent":
+        peak = max(self.peak_bytes, other.peak_bytes)
+        return Spent(self.wall + other.wall, self.cpu + other.cpu, peak)
+
+
+@contextmanager
+def measuring() -> Iterator[Spent]:
+    def busy() -> float:
+        times = psutil.cpu_times()
+        return times.user + times.nice + times.system
+
+    spent, peak, started, before = Spent(), Peak(), time.monotonic(), busy()
+    with watching_memory(peak):
+        yield spent
+    spent.wall, spent.cpu = time.monotonic() - started, busy() - before
+    spent.peak_bytes = peak.bytes
+
+
+def group_of(each: Object) -> str:
+    source = each["source"]
+    tests = {
+        "HIP": each["kind"] == "hip",
+        "ATen": source.startswith(("aten/", "build/aten/src/ATen/native/")),
+        "generated": source.startswith("build/") or "/generated/" in source,
+        "Python bindings": "torch_python.dir/" in each["object"],
+        "JIT": source.startswith("torch/csrc/jit/"),
+    }
+    return next((name for name, holds in tests.items() if holds), "other")
+
+
+def runner_in(folder: Path) -> Runner:
+    """A workspace with no tree and no cache. It borrows the usual one's downloads."""
+    if not folder.exists():
+        folder.mkdir()
+        for area in ("toolchains", "sources", "locks"):
+            (folder / area).symlink_to(Workspace.from_environment().area(area).resolve())
+    workspace = Workspace(folder)
+    return Runner(workspace, PlainObserver(), "benchmark", {}, workspace.area("logs"))
+
+
+def by_hand(site: Site, *arguments: str) -> View:
+    """setup.py, with the real CMake and no ccache."""
+    (site.folders.tools / "bin/cmake").unlink()
+    generate(site)
+    view = site.view.adding(USE_CCACHE="0")
+    command = view.command(site.plan.toolchain.python, "setup.py", *arguments)
+    site.runner.execute(command, "setup.py")
+    return view.within(site.folders.build)
+
+
+def compile_each(site: Site, view: View, names: Sequence[str]) -> Spent:
+    """With the tree's own commands. ninja would first build all that a by-hand object waits for."""
+    lines = site.runner.answer(view.command("ninja", "-t", "commands", "-s", *names), "ninja")
+    for name in names:
+        site.host_path(name).parent.mkdir(parents=True, exist_ok=True)
+    commands = [view.command("sh", "-c", line) for line in lines.splitlines()]
+    with measuring() as spent, ThreadPoolExecutor(CORES) as pool:
+        list(pool.map(lambda each: site.runner.execute(each, "compiling"), commands))
+    return spent
+
+
+class HeadersOfAWholeBuild(Headers):
+    def is_worth_a_plan(self, name: str, part: str) -> bool:
+        return True
+
+
+class Sampled:
+    def __init__(self, folder: Path, stack: ExitStack, plans: Sequence[Plan]) -> None:
+        self._folder, self._stack, self._plans = folder, stack, plans
+        self.groups: dict[str, dict[str, Any]] = {}
+
+    def _configured(self, plan: Plan) -> tuple[Site, list[Object], Spent]:
+        runner = runner_in(self._folder / "hipwright")
+        with measuring() as spent:
+            site, stages = self._stack.enter_context(pipeline.holding(runner, plan))
+            objects = run_configure(site, stages)["objects"]
+            ninja.run(site, [], [[GENERATED]])
+        return site, objects, spent
+
+    def _configured_by_hand(self) -> tuple[Site, View, Spent]:
+        runner = runner_in(self._folder / "by-hand")
+        with measuring() as spent:
+            site, _ = self._stack.enter_context(pipeline.holding(runner, self._plans[0]))
+            view = by_hand(site, "build", "--cmake-only")
+            graph = Graph((site.folders.build / "build.ninja").read_text())
+            waited_for = [w for each in graph.edges if each.is_object for w in each.inputs["||"]]
+            files = [unescape(each.outputs[""][0]) for each in graph.generators_behind(waited_for)]
+            runner.execute(view.command("ninja", "-j", str(CORES), *files), "generating")
+        return site, view, spent
+
+    def _draw(self, site: Site, objects: Sequence[Object], size: int, seed: int) -> None:
+        records = Workspace.from_environment().area("records") / site.plan.name
+        costs, members = expected_costs(objects, records, 0), defaultdict(list)
+        # Some generators need a library, whose objects are then among the fixed costs.
+        for each in objects:
+            if not site.host_path(each["object"]).exists():
+                members[group_of(each)].append(each["object"])
+        for group, names in sorted(members.items()):
+            sample = random.Random(seed).sample(sorted(names), min(size, len(names)))
+            whole, part = (sum(costs[name].seconds for name in each) for each in (names, sample))
+            measured = sum(costs[name].is_measured for name in names)
+            self.groups[group] = {"files": len(names), "with_a_record": measured, "sample": sample}
+            self.groups[group] |= {"weight": whole / part, "cpu": {}}
+
+    def _add(self, case: str, group: dict[str, Any], spent: Spent, cpu: float) -> Spent:
+        group["cpu"][case] = round(cpu)
+        return Spent(cpu / CORES, cpu, spent.peak_bytes)
+
+    def _compile(self, case: str, site: Site, objects: Sequence[Object]) -> Spent:
+        total, journal = Spent(), site.runner.folder / JOURNAL
+        headers = HeadersOfAWholeBuild(site, [each["object"] for each in objects])
+        costs, headers_cpu = ninja.costs_of(site, objects), {}
+
+        def sharers(name: str) -> tuple[str, ...]:
+            chosen = headers.chosen(name, "whole") or headers.chosen(name, "device")
+            return chosen.objects if chosen else (name,)
+
+        with ninja.supervised(site, costs, headers):
+            for group in self.groups.values():
+                before, planning = len(read_jobs(journal)), time.process_time()
+                spent = compile_each(site, ninja.compiling_view(site), group["sample"])
+                planning = time.process_time() - planning
+                jobs = read_jobs(journal)[before:]
+                missed = [each["object"].removeprefix("build/") for each in jobs if each["passes"]]
+                own = spent.cpu - planning - sum(each["other_cpu_seconds"] for each in jobs)
+                for job in (each for each in jobs if each["other_cpu_seconds"]):
+                    key = sharers(job["object"].removeprefix("build/"))
+                    headers_cpu[key] = headers_cpu.get(key, 0) + job["other_cpu_seconds"]
+                # A header costs each of its files the same, and so does a hit.
+                shares = sum(headers_cpu.get(sharers(e), 0) / len(sharers(e)) for e in missed)
+                by_count = group["files"] / len(group["sample"])
+                weight = group["weight"] if missed else by_count
+                total += self._add(case, group, spent, own * weight + shares * by_count + planning)
+        return total
+
+    def run(self, size: int, seed: int) -> tuple[dict[str, Spent], list[str]]:
+        site, objects, fixed = self._configured(self._plans[0])
+        self._draw(site, objects, size, seed)
+        plain, view, baseline = self._configured_by_hand()
+        for group in self.groups.values():
+            spent = compile_each(plain, view, group["sample"])
+            baseline += self._add(BASELINE, group, spent, spent.cpu * group["weight"])
+        cases = {BASELINE: baseline, COLD: fixed + self._compile(COLD, site, objects)}
+        other, others, other_fixed = self._configured(self._plans[1])
+        cases[FURTHER] = other_fixed + self._compile(FURTHER, other, others)
+        cases[WARM] = other_fixed + self._compile(WARM, other, others)
+        names = [name for group in self.groups.values() for name in group["sample"]]
+        found = [differences(site.host_path(each), plain.host_path(each)) for each in names]
+        return cases, [line for each in found for line in each]
+
+
+def timed_build(folder: Path, pin: str, plan: Plan, *flags: str) -> tuple[Spent, Path]:
+    runner = runner_in(folder / "hipwright")
+    argv = [sys.executable, "-m", "hipwright", "build", "--pin", pin, "--gfx", str(plan.targets[0])]
+    command = Command(
+        [*argv, "--json", *flags], os.environ | {"HIPWRIGHT_HOME": str(runner.workspace.root)}
+    )
+    with measuring() as spent:
+        answer = runner.answer(command, "hipwright")
+    return spent, Path(json.loads(answer)["builds"][0]["tree"])
+
+
+def whole(folder: Path, pin: str, plans: Sequence[Plan]) -> tuple[dict[str, Spent], list[str]]:
+    cases = {}
+    with (
+        measuring() as cases[BASELINE],
+        pipeline.holding(runner_in(folder / "by-hand"), plans[0]) as (plain, _),
+    ):
+        by_hand(plain, "bdist_wheel")
+    cases[COLD], tree = timed_build(folder, pin, plans[0], "--until", "package")
+    cases[FURTHER], _ = timed_build(folder, pin, plans[1], "--until", "package")
+    remove(tree.parent)
+    cases[WARM], _ = timed_build(folder, pin, plans[0], "--until", "package")
+    cases["nothing changed"], _ = timed_build(folder, pin, plans[0], "--until", "package")
+    libraries = (plain.folders.tree / "torch/lib").glob("*.so")
+    return cases, [line for e in libraries for line in differences(e, tree / "torch/lib" / e.name)]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pin", default="2.6.0-debian")
+    parser.add_argument("--gfx", nargs=2, default=["gfx906", "gfx803"], help="first and further")
+    parser.add_argument("--sample", type=int, default=8, help="files from each group")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--whole", action="store_true", help="whole builds, which take hours")
+    flags = parser.parse_args()
+    pin = load_pin(flags.pin)
+    plans = make_plans(pin, parse_targets(flags.gfx), False, pin.toolchain, Jobs(CORES, "cores"))
+    groups = {}
+    with (
+        tempfile.TemporaryDirectory(dir=Workspace.from_environment().area("trees")) as name,
+        ExitStack() as stack,
+    ):
+        if flags.whole:
+            cases, found = whole(Path(name), flags.pin, plans)
+        else:
+            sampled = Sampled(Path(name), stack, plans)
+            (cases, found), groups = sampled.run(flags.sample, flags.seed), sampled.groups
+    rows = {
+        case: asdict(each) | {"ratio": each.wall / cases[BASELINE].wall}
+        for case, each in cases.items()
+    }
+    print(json.dumps({"cases": rows, "groups": groups, "differences": found}, indent=2))
+    for case, row in rows.items():
+        line = "{:24} {ratio:6.3f} {wall:8.1f} s wall {cpu:8.1f} s CPU {:5.1f} GiB"
+        print(line.format(case, row["peak_bytes"] / 2**30, **row), file=sys.stderr)
+    print("\n".join(found) or "The product is the same.", file=sys.stderr)
+    return int(bool(found))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

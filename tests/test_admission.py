@@ -1,0 +1,120 @@
+"""Admitting compile jobs by memory, and trying killed ones again."""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import write
+
+from hipwright.build.admission import Claim, admit
+from hipwright.build.costs import Cost, known_costs, shipped_costs
+from hipwright.build.jobs import Jobs
+from hipwright.build.schedule import best_order, forecast, lower_bound
+from hipwright.build.supervisor import Supervisor, supervising
+from hipwright.inside import SCRIPTS
+from hipwright.workspace import GIB
+
+COSTS = st.lists(
+    st.builds(Cost, st.sampled_from(["hip", "host"]), st.floats(0.1, 100), st.integers(1, 40)),
+    max_size=60,
+).map(lambda each: dict(zip(map(str, range(60)), each, strict=False)))
+
+
+@given(COSTS, st.integers(1, 12), st.integers(40, 200))
+def test_every_job_runs_once_and_the_memory_is_never_exceeded(costs, slots, room):
+    run = forecast(costs, slots, room)
+    assert sorted(run.order) == sorted(costs)
+    assert run.peak_bytes <= room
+    assert lower_bound(costs, slots, room) <= run.seconds * 1.000001
+    assert run.seconds <= sum(each.seconds for each in costs.values()) * 1.000001
+
+
+def test_light_jobs_pass_a_heavy_one_but_not_for_ever():
+    heavy, running = Claim("heavy", 9), [Claim("running", 2)]
+    passing = [list(admit([heavy, Claim("light", 1)], running, 2, 10)) for _ in range(20)]
+    assert [len(each) for each in passing] == [1] * 16 + [0] * 4
+    assert list(admit([heavy], [], 2, 5)) == [heavy]
+
+
+def test_hip_files_go_first_and_long_ones_early():
+    costs = {f"light{n}": Cost("host", 1, 1) for n in range(99)}
+    costs |= {"long": Cost("host", 9, 1), "hip": Cost("hip", 2, 1), "huge": Cost("host", 60, 1)}
+    assert best_order(costs, 2, 100)[:3] == ["huge", "hip", "long"]
+
+
+def test_shipped_times_are_scaled_to_the_machine():
+    *seen, unseen = list(shipped := shipped_costs())[:30]
+    recorded = {name: Cost("host", shipped[name].seconds * 3, 1) for name in seen}
+    assert known_costs(recorded)[unseen].seconds == pytest.approx(shipped[unseen].seconds * 3)
+
+
+@pytest.fixture
+def compile_all(runner, tmp_path):
+    """Through the real launcher and supervisor, with a shell script for a compiler."""
+    address = tmp_path / "admission"
+    own = {"family": "hcc", "flags": [], "split": False, "ccache": None}
+    settings = {"tree": str(Path.cwd()), "records": ".", "journal": "journal", "cache_down": "down"}
+    settings |= {"miss": "./miss", "admission": str(address), "plain": True, "host": own}
+    launch = [sys.executable, "-BIS", str(SCRIPTS / "launch.py")]
+    miss = "#!/bin/sh\nexec '{}' {} '{}' miss settings \"$@\"".format(*launch)
+
+    def one(name):
+        argv = [*launch, "job", "settings", "host", "sh", "cc", "-c", f"{name}.cpp", "-o", name]
+        return subprocess.run(argv, capture_output=True, text=True)
+
+    def run(script, gib_by_name, max_memory=None):
+        write(".", {"settings": json.dumps(settings), "miss": miss, "cc": script})
+        Path("miss").chmod(0o755)
+        costs = {name: Cost("host", 1, gib * GIB) for name, gib in gib_by_name.items()}
+        supervisor = Supervisor(runner, Jobs(4, "", max_memory), costs, None, 0, lambda: 10 * GIB)
+        with supervising(supervisor, address), ThreadPoolExecutor(4) as pool:
+            return list(pool.map(one, costs))
+
+    return run
+
+
+ALONE = "mkdir busy || exit 1; sleep 0.5; rmdir busy; echo code > $4"
+
+
+@pytest.mark.parametrize(("gib", "limit"), [(6, None), (2, 3 * GIB)], ids=["free", "--max-memory"])
+def test_heavy_jobs_do_not_meet(compile_all, gib, limit):
+    ended = compile_all(ALONE, dict.fromkeys("abc", gib), limit)
+    assert [each.returncode for each in ended] == [0, 0, 0]
+
+
+def test_light_jobs_use_every_slot(compile_all):
+    wait = "echo code > $4; timeout 60 sh -c 'until ls a b c d; do sleep 0.1; done'"
+    assert [each.returncode for each in compile_all(wait, dict.fromkeys("abcd", 2))] == [0] * 4
+
+
+@pytest.mark.parametrize(
+    "death",
+    [
+        "kill -9 $$",
+        "echo 'c++: fatal error: Killed signal terminated program cc1plus' >&2; exit 1",
+        "echo 'clang: error: unable to execute command: Killed' >&2; exit 1",
+        "exit 0",
+    ],
+    ids=["signal", "gcc", "clang", "hcc's silent death"],
+)
+def test_a_killed_compiler_is_tried_again(compile_all, runner, death):
+    (ended,) = compile_all(f"if mkdir once 2>&-; then {death}; fi; echo code > $4", {"a": 1})
+    assert (ended.returncode, ended.stderr, Path("a").read_text()) == (0, "", "code\n")
+    assert json.loads(Path("journal").read_text())["kills"] == 1
+    assert "Trying again" in runner.observer.lines[-1]
+
+
+def test_a_file_that_does_not_fit_alone_is_named_with_its_need(compile_all):
+    (ended,) = compile_all("kill -9 $$", {"a": 12})
+    assert ended.returncode
+    assert "a.cpp: error: this file alone does not fit in memory: it needs 12288" in ended.stderr
+
+
+def test_an_ordinary_error_is_not_tried_again(compile_all):
+    (ended,) = compile_all("echo run >> runs; echo 'a.cpp:1: error: Killed' >&2; exit 1", {"a": 1})
+    assert (ended.returncode, Path("runs").read_text()) == (1, "run\n")

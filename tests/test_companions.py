@@ -1,0 +1,85 @@
+"""A small companion, built against the small project with the real hipcc."""
+
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+from support import HIPWRIGHT, commit
+
+from hipwright.recipe.catalog import COMPANIONS
+from hipwright.recipe.companion import load_companion
+from hipwright.wheels.manifest import read_manifest
+
+SETUP = """
+import os, subprocess, torch
+from setuptools import Extension, setup
+
+hipcc, target = os.environ["PYTORCH_NVCC"], "--offload-arch=" + os.environ["PYTORCH_ROCM_ARCH"]
+subprocess.check_call([hipcc, target, "-fPIC", "-c", "k.hip", "-o", "k.o"])
+module = Extension("sight._C", ["m.c"], extra_objects=["k.o"], libraries=["amdhip64", "lzo2"])
+setup(name="sight", version="0.1", packages=["sight"], install_requires=["torch"], ext_modules=[module])
+"""  # noqa: E501
+SOURCE = {
+    "setup.py": SETUP,
+    "k.hip": "#include <hip/hip_runtime.h>\n__global__ void k(int* p) { *p = 1; }\n",
+    "m.c": "#include <lzo/lzoconf.h>\nunsigned lzo(void) { return lzo_version(); }\n",
+    "sight/__init__.py": "import ctypes, importlib.util\n"
+    "lzo = ctypes.CDLL(importlib.util.find_spec('sight._C').origin).lzo\n",
+}
+
+
+@pytest.fixture
+def recipe(tmp_path):
+    source = {"git": "sight", "commit": commit(tmp_path / "sight", SOURCE)}
+
+    def save(**keys):
+        content = {"name": "sight", "package": "sight", "version": "0.1", "source": source}
+        content |= {"torch": "==0.3.*", "debian_packages": ["liblzo2-dev"]}
+        content |= {"check": "import torch, sight; assert sight.lzo()", **keys}
+        (tmp_path / "sight.yaml").write_text(yaml.safe_dump(content))
+        return tmp_path / "sight.yaml"
+
+    return save
+
+
+@pytest.mark.rocm
+def test_a_companion_is_built_for_the_same_target_and_needs_that_very_torch(build, recipe):
+    result = build("--with", recipe()).ok()
+    _, wheel = map(Path, result.json["wheels"])
+    assert wheel.name.startswith("sight-0.1+rocm5.2.gfx906.1-")
+    assert result.json["builds"][0]["companions"][0]["checked"]["code_objects"] == {"gfx906": 1}
+    assert (result.jobs["k.hip"], result.jobs["m.c"]) == (False, False)
+    assert list(read_manifest(wheel)["bundled"]) == ["liblzo2.so.2"]
+    with zipfile.ZipFile(wheel) as archive:
+        metadata = archive.read("sight-0.1+rocm5.2.gfx906.1.dist-info/METADATA").decode()
+    requirements = [each for each in metadata.splitlines() if each.startswith("Requires-Dist")]
+    assert requirements == ["Requires-Dist: torch==0.3.0a0+rocm5.2.gfx906.1"]
+    subprocess.run([*HIPWRIGHT, "run", "--", "python", "-c", "import sight"], check=True)
+
+    assert build("--with", recipe()).ok().ran == []
+    failed = build("--with", recipe(check="assert 0, 'wrong numbers'"))
+    assert (failed.status, "wrong numbers" in failed.err, wheel.exists()) == (1, True, False)
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [
+        (["--pin", "2.6.0-debian", "--with", "visoin"], "'vision'"),
+        (["--pin", "2.9.1", "--with", "vision-0.21-debian"], "needs torch ==2.6.*"),
+        (["--pin", "1.1.0a", "--with", "vision"], "lists no companion"),
+        (["--pin", "2.6.0-debian", "--with", "vision", "--only", "x"], "needs a torch wheel"),
+    ],
+)
+def test_a_companion_that_does_not_fit_is_refused_before_any_work(cli, home, flags, advice):
+    result = cli("build", "--gfx", "gfx906", *flags)
+    assert (result.status, advice in result.err, home.exists()) == (2, True, False)
+
+
+def test_the_bundled_companions_load_and_their_checks_are_python(cli):
+    for name in COMPANIONS.entries():
+        compile(load_companion(COMPANIONS.find(name)).check, name, "exec")
+    flags = ["--pin", "2.6.0-debian", "--gfx", "gfx906", "--with", "torchvision, audio,cupy"]
+    planned = cli("build", *flags, "--plan", "--json").ok().json["companions"]
+    assert planned == ["torchvision 0.21.0", "torchaudio 2.6.0", "cupy 13.6.0"]

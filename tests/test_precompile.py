@@ -1,0 +1,83 @@
+"""Choosing the headers to precompile."""
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from support import write
+
+from hipwright.build.graph import Compilation
+from hipwright.build.includes import Reader, Tree, parse
+from hipwright.build.precompile import choose_headers
+from hipwright.inside.compiling.commands import make_rule, prerequisites
+
+LARGE = "#pragma once\n" + "int x;".ljust(3_000_000)
+
+
+def opening(folder, source):
+    write(folder, {"s.cpp": source, **{f"{name}.h": "#pragma once\n" for name in "abc"}})
+    reader = Reader(Tree(folder, "/src"), ["/src"], {"ON": True, "OFF": False})
+    found = reader.opening("/src/s.cpp")
+    return "".join(each.name[-4] for each in found.headers), found.preamble
+
+
+@pytest.mark.parametrize(
+    ("source", "certain"),
+    [
+        ('#include <a.h>\n#include "b.h"\nint x;\n#include <c.h>', "ab"),
+        ("// #include <a.h>\n/*\n#include <b.h>\n*/ #  include <c.h>", "c"),
+        ("#ifdef ON\n#include <a.h>\n#else\n#include <b.h>\n#endif\n#include <c.h>", "ac"),
+        ("#if !defined(OFF)\n#include <a.h>\n#elif X\nint x;\n#endif\n#include <c.h>", "ac"),
+        ("#if UNKNOWN\n#include <a.h>\n#else\n#include <b.h>\n#endif\n#include <c.h>", "c"),
+        ("#include <a.h>\n#if UNKNOWN\n#define X\n#endif\n#include <b.h>", "a"),
+        ("#include <a.h>\n#pragma pack(1)\n#include <b.h>", "a"),
+        ("\ufeff#include <a.h>\r\n#include \\\r\n<b.h>\r\n", "ab"),
+    ],
+)
+def test_only_what_certainly_comes_before_all_code_counts(tmp_path, source, certain):
+    assert opening(tmp_path, source) == (certain, ())
+
+
+def test_a_sources_own_macros_stay_in_front_of_its_headers(tmp_path):
+    assert opening(tmp_path, "#define ONLY 1\n#include <a.h>") == ("a", ("#define ONLY 1",))
+
+
+LINES = ["#if X", "#ifdef ON", "#ifndef G", "#define G", "#else", "#elif", "#endif", "/*", "*/"]
+LINES += ["#include", "#include <a.h>", '"', "\\", "int x;", "#pragma once", "#"]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.sampled_from(LINES), max_size=12))
+def test_any_text_is_read_and_no_header_is_made_up(tmp_path, lines):
+    found, _ = opening(tmp_path, "\n".join(lines))
+    assert len(found) <= lines.count("#include <a.h>")
+    assert not parse("\n".join(lines)).is_guarded or {"#pragma once", "#ifndef G"} & set(lines)
+
+
+def chosen(folder, sources, headers):
+    write(folder, headers | {f"{n}.cpp": text for n, text in enumerate(sources)})
+    files = [Compilation(str(n), f"/src/{n}.cpp", "-I/src") for n in range(len(sources))]
+    found = choose_headers(Tree(folder, "/src"), files, (), 1.5)
+    return {each.text: "".join(each.objects) for each in found}
+
+
+def test_files_share_the_header_that_they_all_reach(tmp_path):
+    headers = {"large.h": LARGE, "via.h": "#pragma once\n#include <large.h>\n"}
+    sources = ["#include <large.h>"] * 3 + ["#include <via.h>", "int x;\n#include <large.h>"]
+    assert chosen(tmp_path, sources, headers) == {'#include "/src/large.h"\n': "0123"}
+
+
+def test_a_file_that_could_change_a_headers_meaning_gets_none(tmp_path):
+    headers = {"large.h": LARGE + "\n#ifdef WIDE\n#endif\n", "wide.h": "#define WIDE\n"}
+    sources = ["#include <large.h>"] * 3
+    sources += ["#include <wide.h>\n#include <large.h>", "#define WIDE\n#include <large.h>"]
+    assert chosen(tmp_path, sources, headers) == {'#include "/src/large.h"\n': "012"}
+
+
+@pytest.mark.parametrize("header", ["#pragma once\nint x;", LARGE[13:]], ids=["small", "unguarded"])
+def test_some_headers_are_not_precompiled(tmp_path, header):
+    assert chosen(tmp_path, ["#include <one.h>"] * 9, {"one.h": header}) == {}
+
+
+@given(st.lists(st.text("ab /.#$é", min_size=1).map(str.encode)))
+def test_a_make_rule_gives_back_its_files(files):
+    assert prerequisites(make_rule(b"a b.o", files)) == files

@@ -1,0 +1,64 @@
+"""Precompiled headers and the shared host pass, with the real g++ and hipcc."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from same_product import differences
+from support import commit
+
+pytestmark = pytest.mark.rocm
+
+# Only a large header is worth precompiling.
+COMMON = (
+    "#pragma once\n#define FACTOR 3\nconstexpr char first_file[] = __BASE_FILE__;\n"
+    "template <class T> T scaled(T x) { return x * FACTOR; }\n" + ";".ljust(999) * 4000 + "\n"
+)
+INCLUDE = "#include <aten/Common.h>\n"
+KERNEL = "#include <cuda_runtime.h>\n{}__global__ void k{}(float* p) {{ *p = *p * FACTOR; }}\n"
+SOURCES = {
+    "aten/Common.h": COMMON,
+    **{f"aten/cpu/Many{n}.cpp": f"{INCLUDE}int f{n}() {{ return scaled({n}); }}" for n in range(8)},
+    **{f"aten/cuda/Many{n}.cu": KERNEL.format(INCLUDE, n) for n in range(3)},
+    # With a precompiled header, the first file is that header.
+    "aten/cpu/ManyOdd.cpp": INCLUDE + "static_assert(sizeof first_file == sizeof __FILE__);",
+}
+
+
+def test_speedups_change_neither_the_product_nor_what_the_cache_knows(build, project, tmp_path):
+    commit(project.repo, SOURCES)
+
+    def many(*flags, **keys):
+        return build("--only", "Many*", "--jobs", "1", *flags, **keys).ok()
+
+    fast = many()
+    passes = fast.journal("passes")
+    assert passes["Many7.cpp"] == {"whole": "precompiled"}
+    assert passes["Many2.hip"] == {"device": "precompiled", "host": "precompiled"}
+    assert passes["ManyOdd.cpp"] == {"whole": "fell back"}
+    assert not list(fast.tree.parent.rglob("*.[gp]ch"))
+    kept = [Path(shutil.copy(each, tmp_path)) for each in fast.json["objects"]]
+
+    events = json.loads(Path(fast.json["timeline"]).read_text())["traceEvents"]
+    assert {"compile", "aten/hip/Many0.hip"} <= {e["name"] for e in events if e["ph"] == "X"}
+    assert len(fast.json["slowest"]) == 5
+
+    shutil.rmtree(fast.tree.parent)
+    assert set(many().jobs.values()) == {True}
+
+    plain = many("--no-speedups")
+    assert list(plain.journal("passes").values()) == [{"whole": "plain"}] * 12
+    for ours, theirs in zip(kept, plain.json["objects"], strict=True):
+        assert differences(ours, Path(theirs)) == []
+
+    other = build("--only", "Many2.*", gfx="gfx900").ok()
+    assert other.journal("passes") == {"Many2.cpp": {}, "Many2.hip": {"device": "plain"}}
+    assert differences(*(Path(tmp_path, "torch_hip_generated_Many2.hip.o"), *hip_objects(other)))
+
+    commit(project.repo, {"aten/Common.h": COMMON.replace("FACTOR 3", "FACTOR 4")})
+    assert build("--only", "Many2.*").ok().jobs == {"Many2.cpp": False, "Many2.hip": False}
+
+
+def hip_objects(result):
+    return [Path(each) for each in result.json["objects"] if each.endswith(".hip.o")]
