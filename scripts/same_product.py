@@ -1,4 +1,4 @@
-"""Compare two objects or libraries as products: each GPU function's machine code, and what they export.
+"""Compare two objects or libraries: the machine code of each GPU function, and the exports.
 
 Usage: ``same_product.py FILE FILE``
 """

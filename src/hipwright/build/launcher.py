@@ -33,10 +33,9 @@ _HIPCONFIG_CALL = re.compile(
     r"^execute_process\(COMMAND \$\{HIP_HIPCONFIG_EXECUTABLE\} (\S+) OUTPUT_VARIABLE (\w+) .*", re.M
 )
 _STEP = "execute_process(COMMAND ${ARGN} RESULT_VARIABLE HIP_result)"
-_STEP_UNLESS_LISTING_HEADERS = f"""set(HIP_result 0)
-    if(NOT "${{status}}" MATCHES "[.]depend")
-        {_STEP}
-    endif()"""
+_LISTS_HEADERS = '"${status}" MATCHES "[.]depend"'
+# The gate runs one script before the generated headers exist.
+_LISTS_THEM_EARLY = f"({_LISTS_HEADERS} AND DEFINED ENV{{HIPWRIGHT_SHOW_DRIVER}})"
 _HIP_FLAGS = re.compile(r"^set\(HIP_(?:HIPCC|CLANG)_(?:FLAGS\w*|INCLUDE_ARGS) (.*)\)", re.M)
 _HIPCC_LINE = re.compile(r'^set\(HIP_HIPCC_EXECUTABLE (".*")\)', re.M)
 
@@ -128,6 +127,11 @@ def initial_cache(site: Site) -> Path:
     return file
 
 
+def _skipping_steps(script: str, condition: str) -> str:
+    guarded = f"set(HIP_result 0)\n    if(NOT {condition})\n        {_STEP}\n    endif()"
+    return script.replace(_STEP, guarded)
+
+
 def _without_repeated_work(script: str, hipconfig: Callable[[str, str], str]) -> str:
     """For each file, FindHIP asks hipconfig three things and runs the preprocessor once more."""
     program = re.search(r'^set\(HIP_HIPCONFIG_EXECUTABLE "(.*)"\)', script, re.M)
@@ -135,7 +139,7 @@ def _without_repeated_work(script: str, hipconfig: Callable[[str, str], str]) ->
         script = _HIPCONFIG_CALL.sub(
             lambda found: f"set({found[2]} {_cmake_text(hipconfig(program[1], found[1]))})", script
         )
-    return script.replace(_STEP, _STEP_UNLESS_LISTING_HEADERS)
+    return _skipping_steps(script, _LISTS_HEADERS)
 
 
 def _launch_find_hip(
@@ -161,7 +165,10 @@ def _launch_find_hip(
             f"this ROCm's FindHIP writes a script that hipwright cannot read: {original}"
         )
     copy = original.with_suffix(".launched.cmake")
-    write_text(copy, _without_repeated_work(text, hipconfig) if site.plan.speedups else text)
+    if site.plan.speedups:
+        write_text(copy, _without_repeated_work(text, hipconfig))
+    else:
+        write_text(copy, _skipping_steps(text, _LISTS_THEM_EARLY))
     edge.variables["COMMAND"] = edge.variables["COMMAND"].replace(original.name, copy.name)
     # FindHIP learns a file's headers only when CMake runs again. ninja can do better.
     edge.variables |= {"depfile": escape(f"{edge.output}.d"), "deps": "gcc"}

@@ -1,5 +1,6 @@
 """Reaching a Dask scheduler, and finding the workers that run this very hipwright."""
 
+import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -73,6 +74,13 @@ def _checked(text: str) -> str:
     raise BadInput("--cluster takes a scheduler's address, such as tcp://host:8786 or tls://host")
 
 
+async def _greet(distributed: Any, address: str) -> None:
+    """Dask's own timeout ends once the port is open, and it then waits for ever for an answer."""
+    settings = distributed.Security().get_connection_args("client")
+    async with distributed.rpc(address, connection_args=settings, timeout=_SECONDS_TO_ANSWER) as to:
+        await asyncio.wait_for(to.identity(), _SECONDS_TO_ANSWER)
+
+
 @contextmanager
 def connected(text: str, observer: Observer) -> Iterator[Cluster]:
     address = _checked(text)
@@ -91,6 +99,7 @@ def connected(text: str, observer: Observer) -> Iterator[Cluster]:
             "Set DASK_DISTRIBUTED__COMM__TLS__CA_FILE, and ...__TLS__CLIENT__CERT and __KEY.",
         )
     try:
+        asyncio.run(_greet(distributed, address))
         client: Any = distributed.Client(address, timeout=_SECONDS_TO_ANSWER, set_as_default=False)  # type: ignore[no-untyped-call, unused-ignore]
     except Exception as error:
         # What comes out depends on what listens there: OSError, a timeout, or a parser's error.

@@ -15,10 +15,15 @@ apt() {
 }
 apt update
 apt install --yes --download-only --no-install-recommends --no-upgrade -- "$@"
-find .apt/archives -name '*.deb' -exec dpkg-deb --extract {} . ';'
-# A -dev package links to its library, which the toolchain may have already.
+mkdir -p usr/lib
+ln -s usr/lib lib
+for package in $(find .apt/archives -name '*.deb'); do
+    dpkg-deb --fsys-tarfile "$package" | tar --extract --no-same-owner --keep-directory-symlink
+done
+# A -dev package links to its library, which is here or else in the toolchain.
 find . -xtype l | while read -r link; do
-    ln -sfn "$(realpath -m "$link" | sed "s|^$PWD||")" "$link"
+    target=$(realpath -m "$link" | sed "s|^$PWD||")
+    if [ -e ".$target" ]; then ln -sfnr ".$target" "$link"; else ln -sfn "$target" "$link"; fi
 done
 """
 _TRIPLE = "x86_64-linux-gnu"

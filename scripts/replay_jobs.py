@@ -1,0 +1,76 @@
+"""Simulate a real build's compile jobs on larger machines and on a cluster. Prints Markdown.
+
+docs/speed.md and docs/cluster.md have the methods.
+"""
+
+import argparse
+import csv
+import math
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from hipwright.build.costs import MIB, SHIPPED, Cost, recorded_costs, shipped_costs
+from hipwright.build.jobs import LIGHT_JOB_GIB, Resources, choose_jobs
+from hipwright.build.schedule import forecast, lower_bound, replay
+from hipwright.cluster.farm import batches
+from hipwright.workspace import GIB
+
+CORES = (8, 32, 128)
+MEMORY_GIB = (8, 16, 32, 64, 128, 256)
+WORKERS = (4, 16, 64)
+
+
+def on_machines(costs: Mapping[str, Cost]) -> Iterator[list[str]]:
+    yield ["Cores", *(f"{gib} GiB" for gib in MEMORY_GIB)]
+    for cores in CORES:
+        row = [str(cores)]
+        for room in (gib * GIB for gib in MEMORY_GIB):
+            jobs = choose_jobs(Resources(cores, "", room, ""), LIGHT_JOB_GIB)
+            run = forecast(costs, jobs.count, room)
+            over = run.seconds / lower_bound(costs, cores, room) - 1
+            row.append(
+                f"{run.seconds:,.0f} s, +{over:.1%}" + " TOO LARGE" * (run.peak_bytes > room)
+            )
+        yield row
+
+
+def on_workers(costs: Mapping[str, Cost], flags: argparse.Namespace) -> Iterator[list[str]]:
+    yield ["Workers", "Compiling", "Serial part", "In all"]
+    for workers in WORKERS:
+        threads = workers * flags.threads
+        tasks = {
+            batch[0]: Cost("host", sum(costs[e].seconds + flags.overhead for e in batch), 0)
+            for batch in batches(costs, threads)
+        }
+        seconds = replay(list(tasks), tasks, threads, math.inf, None).seconds
+        times = (seconds, flags.serial, seconds + flags.serial)
+        yield [str(workers), *(f"{each:,.0f} s" for each in times)]
+
+
+def ship(costs: Mapping[str, Cost]) -> None:
+    with SHIPPED.open("w", encoding="utf-8") as stream:
+        writer = csv.writer(stream, lineterminator="\n")
+        writer.writerow(["source", "kind", "seconds", "peak_mib"])
+        for source, each in sorted(costs.items()):
+            writer.writerow([source, each.kind, f"{each.seconds:.2f}", each.peak_bytes // MIB + 1])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--records", type=Path, help="a build's folder under records/")
+    parser.add_argument("--ship", action="store_true", help="make them the shipped first guess")
+    parser.add_argument("--threads", type=int, default=2, help="of each worker")
+    parser.add_argument("--overhead", type=float, default=0, help="seconds for each object")
+    parser.add_argument("--serial", type=float, default=0, help="seconds that no worker shortens")
+    flags = parser.parse_args()
+    costs = recorded_costs(flags.records) if flags.records else shipped_costs()
+    if not costs:
+        parser.error(f"there are no records in {flags.records}")
+    if flags.ship:
+        ship(costs)
+    for head, *rows in (on_machines(costs), on_workers(costs, flags)):
+        print(*(f"| {' | '.join(e)} |" for e in (head, ["---"] * len(head), *rows)), "", sep="\n")
+
+
+if __name__ == "__main__":
+    main()
