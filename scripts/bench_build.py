@@ -39,10 +39,11 @@ from hipwright.recipe.gfx import parse_targets
 from hipwright.recipe.pin import load_pin
 from hipwright.runner import Runner
 from hipwright.toolchain.base import View
-from hipwright.workspace import Workspace
+from hipwright.workspace import Area, Workspace
 
 CORES = resources().cores
-BASELINE, COLD, FURTHER, WARM = "by hand", "cold", "further target", "fresh tree, warm cache"
+BASELINE, COLD, FURTHER = "by hand", "cold", "further target"
+WARM, UNCHANGED = "fresh tree, warm cache", "nothing changed"
 
 
 @dataclass
@@ -81,11 +82,11 @@ def group_of(each: Object) -> str:
     return next((name for name, holds in tests.items() if holds), "other")
 
 
-def runner_in(folder: Path) -> Runner:
+def runner_in(folder: Path, *borrowed: Area) -> Runner:
     """A workspace with no tree and no cache. It borrows the usual one's downloads."""
     if not folder.exists():
         folder.mkdir()
-        for area in ("toolchains", "sources", "locks"):
+        for area in ("toolchains", "sources", "locks", *borrowed):
             (folder / area).symlink_to(Workspace.from_environment().area(area).resolve())
     workspace = Workspace(folder)
     return Runner(workspace, PlainObserver(), "benchmark", {}, workspace.area("logs"))
@@ -196,35 +197,48 @@ class Sampled:
         cases = {BASELINE: baseline, COLD: fixed + self._compile(COLD, site, objects)}
         other, others, other_fixed = self._configured(self._plans[1])
         cases[FURTHER] = other_fixed + self._compile(FURTHER, other, others)
-        cases[WARM] = other_fixed + self._compile(WARM, other, others)
         names = [name for group in self.groups.values() for name in group["sample"]]
         found = [differences(site.host_path(each), plain.host_path(each)) for each in names]
         return cases, [line for each in found for line in each]
 
 
-def timed_build(folder: Path, pin: str, plan: Plan, *flags: str) -> tuple[Spent, Path]:
-    runner = runner_in(folder / "hipwright")
-    argv = [sys.executable, "-m", "hipwright", "build", "--pin", pin, "--gfx", str(plan.targets[0])]
+def timed_build(runner: Runner, pin: str, plan: Plan) -> tuple[Spent, dict[str, Any]]:
+    flags = ["--pin", pin, "--gfx", str(plan.targets[0]), "--until", "package", "--json"]
     command = Command(
-        [*argv, "--json", *flags], os.environ | {"HIPWRIGHT_HOME": str(runner.workspace.root)}
+        [sys.executable, "-m", "hipwright", "build", *flags],
+        os.environ | {"HIPWRIGHT_HOME": str(runner.workspace.root)},
     )
     with measuring() as spent:
         answer = runner.answer(command, "hipwright")
-    return spent, Path(json.loads(answer)["builds"][0]["tree"])
+    return spent, json.loads(answer)
+
+
+def with_real_ending(folder: Path, pin: str, plan: Plan, cases: dict[str, Spent]) -> None:
+    """With the cache of a finished build, a whole one is quick, and shows what linking costs."""
+    runner = runner_in(folder / "warm", "cache")
+    cases[WARM], summary = timed_build(runner, pin, plan)
+    *_, compiling, packaging = summary["stages"]
+    jobs = read_jobs(Path(summary["log"]).with_name(JOURNAL))
+    compiled = max(each["started"] + each["seconds"] for each in jobs)
+    seconds = compiling["started"] + compiling["seconds"] - compiled + packaging["seconds"]
+    for case in (BASELINE, COLD, FURTHER):
+        cases[case] += Spent(seconds, seconds)
+    cases[UNCHANGED], _ = timed_build(runner, pin, plan)
 
 
 def whole(folder: Path, pin: str, plans: Sequence[Plan]) -> tuple[dict[str, Spent], list[str]]:
-    cases = {}
+    cases, runner = {}, runner_in(folder / "hipwright")
     with (
         measuring() as cases[BASELINE],
         pipeline.holding(runner_in(folder / "by-hand"), plans[0]) as (plain, _),
     ):
         by_hand(plain, "bdist_wheel")
-    cases[COLD], tree = timed_build(folder, pin, plans[0], "--until", "package")
-    cases[FURTHER], _ = timed_build(folder, pin, plans[1], "--until", "package")
+    cases[COLD], summary = timed_build(runner, pin, plans[0])
+    cases[FURTHER], _ = timed_build(runner, pin, plans[1])
+    tree = Path(summary["builds"][0]["tree"])
     remove(tree.parent)
-    cases[WARM], _ = timed_build(folder, pin, plans[0], "--until", "package")
-    cases["nothing changed"], _ = timed_build(folder, pin, plans[0], "--until", "package")
+    cases[WARM], _ = timed_build(runner, pin, plans[0])
+    cases[UNCHANGED], _ = timed_build(runner, pin, plans[0])
     libraries = (plain.folders.tree / "torch/lib").glob("*.so")
     return cases, [line for e in libraries for line in differences(e, tree / "torch/lib" / e.name)]
 
@@ -249,6 +263,12 @@ def main() -> int:
         else:
             sampled = Sampled(Path(name), stack, plans)
             (cases, found), groups = sampled.run(flags.sample, flags.seed), sampled.groups
+            if any(
+                (Workspace.from_environment().root / "wheels" / plans[0].folder_name).glob("*.whl")
+            ):
+                with_real_ending(Path(name), flags.pin, plans[0], cases)
+            else:
+                print("Build the wheel first, to have linking and the warm cases.", file=sys.stderr)
     rows = {
         case: asdict(each) | {"ratio": each.wall / cases[BASELINE].wall}
         for case, each in cases.items()

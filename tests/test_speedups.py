@@ -2,11 +2,13 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from same_product import differences
-from support import commit
+from support import TEST_TOOLCHAIN, TOP, commit
 
 pytestmark = pytest.mark.rocm
 
@@ -62,3 +64,12 @@ def test_speedups_change_neither_the_product_nor_what_the_cache_knows(build, pro
 
 def hip_objects(result):
     return [Path(each) for each in result.json["objects"] if each.endswith(".hip.o")]
+
+
+def test_the_benchmark_runs_and_compares_the_products(build, project):
+    build("--until", "package").ok()
+    flags = ["--pin", project.pin(TEST_TOOLCHAIN), "--sample", "1"]
+    argv = [sys.executable, TOP / "scripts/bench_build.py", *flags]
+    found = json.loads(subprocess.run(argv, stdout=subprocess.PIPE, check=True).stdout)
+    assert (found["differences"], found["groups"]["HIP"]["files"]) == ([], 2)
+    assert found["cases"].keys() >= {"cold", "further target", "nothing changed"}
