@@ -45,7 +45,7 @@ def hits_elsewhere(build, tmp_path, monkeypatch):
 @pytest.mark.rocm
 def test_hits_cross_workspaces_and_a_reader_stores_nothing(hits_elsewhere, redis, monkeypatch):
     assert hits_elsewhere("--cache", redis, "--only", "Scale*") == {"ScaleKernel.hip": False}
-    monkeypatch.setenv("HIPWRIGHT_CACHE", redis)
+    monkeypatch.setenv("HIPWRIGHT_CACHE", redis.replace("//", "//:"))
     for flags in (["--cache-read-only"], []):
         assert hits_elsewhere(*FILES, *flags) == {"ScaleKernel.hip": True, "Dot.cpp": False}
 

@@ -1,6 +1,7 @@
 """ccache's remote storage: the cache that a team shares, and the box that a cluster fills."""
 
 import os
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
@@ -31,7 +32,9 @@ class SharedCache:
         """The address goes to the launcher in a variable, since it can hold a password."""
         if isinstance(self.place, str):
             view = replace(view, network=True)
-            entry = f"{self.place}|connect-timeout={_CONNECT_MILLISECONDS}"
+            # Redis's usual spelling of a password alone would make ccache log in as user "".
+            address = re.sub(r"(?i)^redis://:", "redis://", self.place)
+            entry = f"{address}|connect-timeout={_CONNECT_MILLISECONDS}"
         elif self.place.is_dir():
             view = view.adding(Mount(self.place, "shared-cache", writable=not self.read_only))
             entry = f"{_file_entry(view, self.place)}|umask=002"
