@@ -13,7 +13,7 @@ from support import write
 
 from hipwright.build.admission import Claim, admit
 from hipwright.build.costs import Cost, known_costs, shipped_costs
-from hipwright.build.jobs import Jobs
+from hipwright.build.jobs import LIGHT_JOB_GIB, Jobs, Resources, choose_jobs
 from hipwright.build.schedule import best_order, forecast, lower_bound
 from hipwright.build.supervisor import Supervisor, supervising
 from hipwright.inside import SCRIPTS
@@ -45,6 +45,15 @@ def test_hip_files_go_first_and_long_ones_early():
     costs = {f"light{n}": Cost("host", 1, 1) for n in range(99)}
     costs |= {"long": Cost("host", 9, 1), "hip": Cost("hip", 2, 1), "huge": Cost("host", 60, 1)}
     assert best_order(costs, 2, 100)[:3] == ["huge", "hip", "long"]
+
+
+@pytest.mark.parametrize("cores", [8, 32, 128])
+@pytest.mark.parametrize("gib", [8, 16, 32, 256])
+def test_a_replay_of_the_real_build_is_within_a_tenth_of_the_best(cores, gib):
+    costs, room = shipped_costs(), gib * GIB
+    run = forecast(costs, choose_jobs(Resources(cores, "", room, ""), LIGHT_JOB_GIB).count, room)
+    assert run.peak_bytes <= room
+    assert run.seconds <= 1.1 * lower_bound(costs, cores, room)
 
 
 def test_shipped_times_are_scaled_to_the_machine():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hipwright.workspace import GIB
 
-LIGHT_JOB_GIB = 0.5
+LIGHT_JOB_GIB = 0.25
 """The job count need only suit light files, since each job waits until there is room for it."""
 
 

@@ -52,13 +52,15 @@ def replay(
 def best_order(costs: Mapping[str, Cost], slots: int, room: float) -> list[str]:
     """HIP files first, since most breaks are in them, and long jobs early, so that no core idles.
 
-    Light jobs move up into the gaps that heavy ones leave.
+    A job that needs more than one slot's share of the memory goes with the HIP files: left for
+    later, such jobs would meet each other. Light jobs move up into the gaps that they leave.
     """
     early = _EARLY_SHARE * lower_bound(costs, slots, room)
 
     def rank(name: str) -> tuple[bool, float]:
         cost = costs[name]
-        return cost.kind != "hip" and cost.seconds < early, -cost.seconds
+        first = cost.kind == "hip" or cost.seconds >= early or cost.peak_bytes * slots > room
+        return not first, -cost.seconds
 
     return replay(sorted(costs, key=rank), costs, slots, room, None).order
 
