@@ -27,6 +27,7 @@ patches:
   - own-rocm-version-header
   - no-composable-kernel
   - no-gloo-hip
+  - no-rpc-without-tensorpipe
 generate:
   - file: cmake/public/rocm_version.h
     reason: Debian has no rocm-core, whose header tells PyTorch the ROCm version.

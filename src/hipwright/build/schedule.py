@@ -59,8 +59,9 @@ def best_order(costs: Mapping[str, Cost], slots: int, room: float) -> list[str]:
 
     def rank(name: str) -> tuple[bool, float]:
         cost = costs[name]
-        first = cost.kind == "hip" or cost.seconds >= early or cost.peak_bytes * slots > room
-        return not first, -cost.seconds
+        shares = max(1, cost.peak_bytes * slots / room)
+        first = cost.kind == "hip" or cost.seconds >= early or shares > 1
+        return not first, -cost.seconds * shares
 
     return replay(sorted(costs, key=rank), costs, slots, room, None).order
 
