@@ -1,10 +1,10 @@
 format: 1
 description: Debian 13's PyTorch 2.6.0 on Debian's ROCm 6.4, with OpenBLAS and torch.distributed.
 verified:
-  level: compiled
+  level: built
   note: >
-    All 246 HIP files compile for gfx906, and one was tried for gfx803. No whole wheel has been
-    linked yet, and nothing has run on a GPU.
+    A whole gfx906 wheel verifies, imports and trains on the CPU. One file was tried for gfx803.
+    Nothing has run on a GPU.
 version: 2.6.0
 source:
   debian:
