@@ -19,29 +19,27 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from by_hand import CORES, commands_for, configure_by_hand, runner_in, setup_by_hand
 from same_product import differences
 
 from hipwright.build import ninja, pipeline
-from hipwright.build.configure import generate, run_configure
+from hipwright.build.configure import run_configure
 from hipwright.build.costs import expected_costs
-from hipwright.build.graph import Graph, unescape
 from hipwright.build.headers import Headers
-from hipwright.build.jobs import Jobs, resources
+from hipwright.build.jobs import Jobs
 from hipwright.build.launcher import GENERATED, JOURNAL
 from hipwright.build.ninja import Object
 from hipwright.build.plan import Plan, make_plans
 from hipwright.build.progress import Peak, read_jobs, watching_memory
 from hipwright.build.site import Site
-from hipwright.cli.progress import PlainObserver
 from hipwright.files import remove
 from hipwright.process import Command
 from hipwright.recipe.gfx import parse_targets
 from hipwright.recipe.pin import load_pin
 from hipwright.runner import Runner
 from hipwright.toolchain.base import View
-from hipwright.workspace import Area, Workspace
+from hipwright.workspace import Workspace
 
-CORES = resources().cores
 BASELINE, COLD, FURTHER = "by hand", "cold", "further target"
 WARM, UNCHANGED = "fresh tree, warm cache", "nothing changed"
 
@@ -82,32 +80,8 @@ def group_of(each: Object) -> str:
     return next((name for name, holds in tests.items() if holds), "other")
 
 
-def runner_in(folder: Path, *borrowed: Area) -> Runner:
-    """A workspace with no tree and no cache. It borrows the usual one's downloads."""
-    if not folder.exists():
-        folder.mkdir()
-        for area in ("toolchains", "sources", "locks", *borrowed):
-            (folder / area).symlink_to(Workspace.from_environment().area(area).resolve())
-    workspace = Workspace(folder)
-    return Runner(workspace, PlainObserver(), "benchmark", {}, workspace.area("logs"))
-
-
-def by_hand(site: Site, *arguments: str) -> View:
-    """setup.py, with the real CMake and no ccache."""
-    (site.folders.tools / "bin/cmake").unlink()
-    generate(site)
-    view = site.view.adding(USE_CCACHE="0")
-    command = view.command(site.plan.toolchain.python, "setup.py", *arguments)
-    site.runner.execute(command, "setup.py")
-    return view.within(site.folders.build)
-
-
 def compile_each(site: Site, view: View, names: Sequence[str]) -> Spent:
-    """With the tree's own commands. ninja would first build all that a by-hand object waits for."""
-    lines = site.runner.answer(view.command("ninja", "-t", "commands", "-s", *names), "ninja")
-    for name in names:
-        site.host_path(name).parent.mkdir(parents=True, exist_ok=True)
-    commands = [view.command("sh", "-c", line) for line in lines.splitlines()]
+    commands = commands_for(site, view, names)
     with measuring() as spent, ThreadPoolExecutor(CORES) as pool:
         list(pool.map(lambda each: site.runner.execute(each, "compiling"), commands))
     return spent
@@ -135,11 +109,7 @@ class Sampled:
         runner = runner_in(self._folder / "by-hand")
         with measuring() as spent:
             site, _ = self._stack.enter_context(pipeline.holding(runner, self._plans[0]))
-            view = by_hand(site, "build", "--cmake-only")
-            graph = Graph((site.folders.build / "build.ninja").read_text())
-            waited_for = [w for each in graph.edges if each.is_object for w in each.inputs["||"]]
-            files = [unescape(each.outputs[""][0]) for each in graph.generators_behind(waited_for)]
-            runner.execute(view.command("ninja", "-j", str(CORES), *files), "generating")
+            view = configure_by_hand(site)
         return site, view, spent
 
     def _draw(self, site: Site, objects: Sequence[Object], size: int, seed: int) -> None:
@@ -232,7 +202,7 @@ def whole(folder: Path, pin: str, plans: Sequence[Plan]) -> tuple[dict[str, Spen
         measuring() as cases[BASELINE],
         pipeline.holding(runner_in(folder / "by-hand"), plans[0]) as (plain, _),
     ):
-        by_hand(plain, "bdist_wheel")
+        setup_by_hand(plain, "bdist_wheel")
     cases[COLD], summary = timed_build(runner, pin, plans[0])
     cases[FURTHER], _ = timed_build(runner, pin, plans[1])
     tree = Path(summary["builds"][0]["tree"])

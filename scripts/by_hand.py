@@ -1,0 +1,54 @@
+"""The benchmarks' baseline: setup.py as it comes, with MAX_JOBS at the core count."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from hipwright.build.configure import generate
+from hipwright.build.graph import Graph, unescape
+from hipwright.build.jobs import resources
+from hipwright.build.site import Site
+from hipwright.cli.progress import PlainObserver
+from hipwright.process import Command
+from hipwright.runner import Runner
+from hipwright.toolchain.base import View
+from hipwright.workspace import Area, Workspace
+
+CORES = resources().cores
+
+
+def runner_in(folder: Path, *borrowed: Area) -> Runner:
+    """A workspace with no tree and no cache. It borrows the usual one's downloads."""
+    if not folder.exists():
+        folder.mkdir()
+        for area in ("toolchains", "sources", "locks", *borrowed):
+            (folder / area).symlink_to(Workspace.from_environment().area(area).resolve())
+    workspace = Workspace(folder)
+    return Runner(workspace, PlainObserver(), "benchmark", {}, workspace.area("logs"))
+
+
+def setup_by_hand(site: Site, *arguments: str) -> View:
+    """setup.py, with the real CMake and no ccache."""
+    (site.folders.tools / "bin/cmake").unlink()
+    generate(site)
+    view = site.view.adding(USE_CCACHE="0")
+    command = view.command(site.plan.toolchain.python, "setup.py", *arguments)
+    site.runner.execute(command, "setup.py")
+    return view.within(site.folders.build)
+
+
+def configure_by_hand(site: Site) -> View:
+    """Run CMake, and generate all that objects wait for."""
+    view = setup_by_hand(site, "build", "--cmake-only")
+    graph = Graph((site.folders.build / "build.ninja").read_text())
+    waited_for = [word for each in graph.edges if each.is_object for word in each.inputs["||"]]
+    files = [unescape(each.outputs[""][0]) for each in graph.generators_behind(waited_for)]
+    site.runner.execute(view.command("ninja", "-j", str(CORES), *files), "generating")
+    return view
+
+
+def commands_for(site: Site, view: View, objects: Sequence[str]) -> list[Command]:
+    """The tree's own. ninja would first build all that a by-hand object waits for."""
+    lines = site.runner.answer(view.command("ninja", "-t", "commands", "-s", *objects), "ninja")
+    for name in objects:
+        site.host_path(name).parent.mkdir(parents=True, exist_ok=True)
+    return [view.command("sh", "-c", line) for line in lines.splitlines()]
