@@ -25,6 +25,9 @@ ROCM = re.compile(
 _BASE_SYSTEM = re.compile(
     r"(ld-linux[\w-]*|lib(c|m|mvec|dl|rt|anl|util|resolv|pthread|gcc_s|stdc\+\+|z|python[\d.m]*))\.so"
 )
+# ROCm's runtime loads these too. With two libnuma in one process, the start-up code of one calls
+# into the other before that is ready. Under one name, the loader takes just one.
+_SHARED_WITH_ROCM = re.compile(r"lib(numa|drm|drm_amdgpu|elf)\.so")
 
 
 @dataclass
@@ -86,7 +89,7 @@ def _relink(path: Path, links: Linkage, names: dict[str, str], search_path: Iter
     renames = [
         word
         for each in links.needed
-        if each in names
+        if names.get(each, each) != each
         for word in ("--replace-needed", each, names[each])
     ]
     if renames:
@@ -95,6 +98,16 @@ def _relink(path: Path, links: Linkage, names: dict[str, str], search_path: Iter
     wanted = list(dict.fromkeys([*kept, *search_path]))
     if links.needed and wanted != links.search_path:
         _patchelf(path, "--force-rpath", "--set-rpath", ":".join(wanted))
+
+
+def _named_apart(copy: Path) -> Path:
+    """With its digest in its name, no other library of that name is taken for it."""
+    copy.chmod(0o755)
+    if not _SHARED_WITH_ROCM.match(copy.name):
+        stem, dot, rest = copy.name.partition(".")
+        copy = copy.rename(copy.with_name(f"{stem}-{sha256_of(copy)[:8]}{dot}{rest}"))
+        _patchelf(copy, "--set-soname", copy.name)
+    return copy
 
 
 def bundle_libraries(
@@ -107,7 +120,6 @@ def bundle_libraries(
 ) -> Needs:
     """Copy into an unpacked wheel each library that is neither ROCm's nor the base system's.
 
-    A copy gets its digest into its name, so that no other library of that name is taken for it.
     `located` has the path of each library in the toolchain, and `fetch` copies one from there.
     """
     needs = Needs()
@@ -130,10 +142,7 @@ def bundle_libraries(
                 raise BuildFailed(f"{path.name} needs {name}, which the toolchain does not have")
             home.mkdir(parents=True, exist_ok=True)
             fetch(place, home / name)
-            stem, dot, rest = name.partition(".")
-            copy = (home / name).rename(home / f"{stem}-{sha256_of(home / name)[:8]}{dot}{rest}")
-            copy.chmod(0o755)
-            _patchelf(copy, "--set-soname", copy.name)
+            copy = _named_apart(home / name)
             needs.bundled[name] = copy.name
             files.append(copy)
 
