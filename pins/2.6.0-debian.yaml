@@ -75,5 +75,8 @@ companions:
   vision: vision-0.21-debian
   audio: audio-2.6-debian
   cupy: cupy-13
+known_failures:
+  # It runs only where there is no GPU, and a ROCm build always says that it has bfloat16.
+  - test_bf16_supported_on_cpu
 run_requirements: [numpy]
 disk_gib: 10
