@@ -31,6 +31,8 @@ def verify(
         report.show(plain(f"{'ok' if verdict.ok else 'FAILED'}: {path.name}", "bold"))
         for target in verdict.targets:
             report.show(f"  {target}: {verdict.code_objects[target]} code objects")
+        if verdict.no_gpu_code:
+            report.show(f"  no GPU code: {verdict.no_gpu_code.strip()}")
         for problem in verdict.problems[:_MOST_PROBLEMS]:
             report.show(plain(f"  {problem}", "red"))
         if more := verdict.problems[_MOST_PROBLEMS:]:
