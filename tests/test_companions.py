@@ -1,5 +1,6 @@
 """A small companion, built against the small project with the real hipcc."""
 
+import re
 import subprocess
 import zipfile
 from pathlib import Path
@@ -16,15 +17,17 @@ SETUP = """
 import os, subprocess, torch
 from setuptools import Extension, setup
 
-hipcc, target = os.environ["PYTORCH_NVCC"], "--offload-arch=" + os.environ["PYTORCH_ROCM_ARCH"]
-subprocess.check_call([hipcc, target, "-fPIC", "-c", "k.hip", "-o", "k.o"])
-module = Extension("sight._C", ["m.c"], extra_objects=["k.o"], libraries=["amdhip64", "lzo2"])
+subprocess.check_call([os.environ["PYTORCH_NVCC"], "-fPIC", "-c", "k.hip", "-o", "k.o"])
+print("[3/3] Cythonizing m.pyx\\n[2/2] cc -c m.c")
+libraries = ["amdhip64", "lzo2", ":libnuma.so.1"]
+module = Extension("sight._C", ["m.c"], extra_objects=["k.o"], libraries=libraries)
 setup(name="sight", version="0.1", packages=["sight"], install_requires=["torch"], ext_modules=[module])
 """  # noqa: E501
 SOURCE = {
     "setup.py": SETUP,
     "k.hip": "#include <hip/hip_runtime.h>\n__global__ void k(int* p) { *p = 1; }\n",
-    "m.c": "#include <lzo/lzoconf.h>\nunsigned lzo(void) { return lzo_version(); }\n",
+    "m.c": "#include <lzo/lzoconf.h>\nunsigned lzo(void) { return lzo_version(); }\n"
+    "int numa_available(void);\nint numa(void) { return numa_available(); }\n",
     "sight/__init__.py": "import ctypes, importlib.util\n"
     "lzo = ctypes.CDLL(importlib.util.find_spec('sight._C').origin).lzo\n",
 }
@@ -51,16 +54,31 @@ def test_a_companion_is_built_for_the_same_target_and_needs_that_very_torch(buil
     assert wheel.name.startswith("sight-0.1+rocm5.2.gfx906.1-")
     assert result.json["builds"][0]["companions"][0]["checked"]["code_objects"] == {"gfx906": 1}
     assert (result.jobs["k.hip"], result.jobs["m.c"]) == (False, False)
-    assert list(read_manifest(wheel)["bundled"]) == ["liblzo2.so.2"]
+    assert re.findall(r"compile: (\d/\d)", result.err.partition("companion sight")[2]) == ["2/2"]
+    assert list(read_manifest(wheel)["bundled"]) == ["liblzo2.so.2", "libnuma.so.1"]
     with zipfile.ZipFile(wheel) as archive:
         metadata = archive.read("sight-0.1+rocm5.2.gfx906.1.dist-info/METADATA").decode()
     requirements = [each for each in metadata.splitlines() if each.startswith("Requires-Dist")]
     assert requirements == ["Requires-Dist: torch==0.3.0a0+rocm5.2.gfx906.1"]
-    subprocess.run([*HIPWRIGHT, "run", "--", "python", "-c", "import sight"], check=True)
+    script = "import sight; print(open('/proc/self/maps').read())"
+    loaded = subprocess.check_output([*HIPWRIGHT, "run", "--", "python", "-c", script], text=True)
+    assert len(set(re.findall(r"/\S*libnuma\S*", loaded))) == 1
 
     assert build("--with", recipe()).ok().ran == []
     failed = build("--with", recipe(check="assert 0, 'wrong numbers'"))
     assert (failed.status, "wrong numbers" in failed.err, wheel.exists()) == (1, True, False)
+    assert list(wheel.parent.glob("*.rejected")) == [wheel.with_suffix(".rejected")]
+    assert build("--with", recipe()).ok().ran == ["package", "verify"]
+    assert list(wheel.parent.glob("*.rejected")) == []
+
+
+@pytest.mark.rocm
+def test_a_companion_misses_the_cache_on_what_hipcc_takes_from_variables(build, recipe):
+    build("--with", recipe()).ok()
+    other = build("--with", recipe(), gfx="gfx803").ok()
+    assert other.json["builds"][0]["companions"][0]["checked"]["code_objects"] == {"gfx803": 1}
+    flagged = build("--with", recipe(environment={"HIPCC_COMPILE_FLAGS_APPEND": "-O1"})).ok()
+    assert (flagged.jobs["k.hip"], flagged.jobs["m.c"]) == (False, True)
 
 
 @pytest.mark.parametrize(

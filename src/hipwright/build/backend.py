@@ -1,6 +1,7 @@
 """The two back ends that PyTorch has had: setup.py, and scikit-build-core from 2.14."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from hipwright.build.site import Site
@@ -42,14 +43,16 @@ def configuring(site: Site, view: View) -> Command:
     return view.command(site.plan.toolchain.python, "setup.py", "build")
 
 
-def make_wheel(site: Site, view: View, folder: Path) -> Path:
+def make_wheel(
+    site: Site, view: View, folder: Path, on_line: Callable[[str], None] | None = None
+) -> Path:
     folder.mkdir(exist_ok=True)
     if uses_scikit_build(site.folders.tree):
         command = _scikit_build(site, view, view.path(folder))
     else:
         flags = ["--compression=stored", "--dist-dir", view.path(folder)]
         command = view.command(site.plan.toolchain.python, "setup.py", "bdist_wheel", *flags)
-    site.runner.execute(command, "making the wheel")
+    site.runner.execute(command, "making the wheel", on_line)
     wheels = list(folder.glob("*.whl"))
     if len(wheels) != 1:
         raise BuildFailed(f"the back end exited 0, but it made {len(wheels)} wheels")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -12,6 +13,7 @@ from hipwright.build import backend, ninja
 from hipwright.build.check import clean_python, reject
 from hipwright.build.launcher import write_tools
 from hipwright.build.package import finish, provenance
+from hipwright.build.progress import count_steps
 from hipwright.build.site import Folders, Site
 from hipwright.build.source_stages import SourceStages
 from hipwright.build.stages import Done, StageReport, Stages
@@ -96,7 +98,7 @@ class _Build:
         # Without the shim, a CMake that setup.py runs does its own configuring.
         (site.folders.tools / "bin/cmake").unlink()
         with ninja.supervised(site, {}, None):
-            wheel = backend.make_wheel(site, view, raw)
+            wheel = backend.make_wheel(site, view, raw, partial(count_steps, self._runner.observer))
         ninja.warn_if_cache_is_down(site)
         return Done([wheel], {"wheel": wheel.name})
 
@@ -174,7 +176,7 @@ def build_companion(
         checkout = open_checkout(runner, companion.source)
         sources = SourceStages(runner, plan, folders, stages, checkout, torch.tools).run()
         site = Site(plan, runner, folders, torch.tools, sources)
-        write_tools(site)
+        write_tools(site, companion.environment)
         key = digest(
             site.settings_key,
             site.version,

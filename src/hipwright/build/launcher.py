@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -60,9 +60,9 @@ def _ccache(site: Site, compiler: str) -> dict[str, str] | None:
     }
 
 
-def _settings(site: Site) -> dict[str, Any]:
+def _settings(site: Site, environment: Mapping[str, str]) -> dict[str, Any]:
     view, tools, facts = site.view, site.folders.tools, site.tools.facts
-    hidden = {key: value for key, value in site.environment.items() if _HIDDEN_FLAGS.fullmatch(key)}
+    hidden = {key: value for key, value in environment.items() if _HIDDEN_FLAGS.fullmatch(key)}
     is_clang = facts.compiler_name == "clang"
     hip_check = digest(facts.hip_digest, hidden) if hidden else facts.hip_digest
     can_split = is_clang and Version(facts.compiler) >= _FIRST_CLANG_TO_SPLIT
@@ -92,9 +92,10 @@ def _settings(site: Site) -> dict[str, Any]:
     }
 
 
-def write_tools(site: Site) -> None:
+def write_tools(site: Site, further: Mapping[str, str] | None = None) -> None:
+    """`further` holds variables that the compilers will see beside the site's."""
     view, tools = site.view, site.folders.tools
-    write_json(tools / "settings.json", _settings(site))
+    write_json(tools / "settings.json", _settings(site, {**site.environment, **(further or {})}))
     write_text(tools / "placeholder", "hipwright puts the device code here\n")
     settings = shlex.quote(view.path(tools / "settings.json"))
     for name, script, first in (

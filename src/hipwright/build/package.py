@@ -16,7 +16,7 @@ from hipwright.build.rebuild import recipe_of
 from hipwright.build.site import Site
 from hipwright.build.stages import Done
 from hipwright.errors import BuildFailed
-from hipwright.files import fresh_folder, sha256_of, write_json
+from hipwright.files import fresh_folder, remove, sha256_of, write_json
 from hipwright.process import Command
 from hipwright.secrets import public_environment
 from hipwright.toolchain.base import Mount, View
@@ -130,6 +130,7 @@ def finish(
         about = {"name": packed.name, "sha256": sha256_of(packed), "bytes": packed.stat().st_size}
         write_json(wheel.with_suffix(".json"), content | {"wheel": about})
         packed.replace(wheel)
+        remove(wheel.with_suffix(".rejected"))
     finally:
         site.runner.discard(scratch)
     return Done([wheel, wheel.with_suffix(".json")], {"wheel": wheel.name})

@@ -109,7 +109,8 @@ def _build(site: Site, stages: Stages, outcome: Outcome, farm: Farm | None) -> N
     about["wheel"] = wheel
     outcome.wheels.append(wheel)
     for companion in plan.companions:
-        built = build_companion(site, companion, wheel, outcome.stages)
+        with watching_memory(outcome.peak_memory):
+            built = build_companion(site, companion, wheel, outcome.stages)
         about.setdefault("companions", []).append(built)
         outcome.wheels.append(built["wheel"])
 

@@ -16,12 +16,20 @@ import psutil
 from hipwright.runner import Observer
 
 _STATUS = re.compile(r"\[\d+/\d+\] (?:Building \w+ object (.*)|.*)")
+# Cython counts the files that it has queued, long before they are compiled.
+_STEP = re.compile(r"\[(\d{1,9})/(\d{1,9})\] (?!Cythonizing)")
 _RECENT_JOBS = 30
 
 
 def object_in(line: str) -> str | None:
     found = _STATUS.fullmatch(line)
     return found[1] if found else None
+
+
+def count_steps(observer: Observer, line: str) -> None:
+    """For a build whose graph hipwright has not seen. Its ninja numbers the steps."""
+    if found := _STEP.match(line):
+        observer.progress("compile", int(found[1]), int(found[2]), None)
 
 
 def read_jobs(journal: Path) -> list[dict[str, Any]]:

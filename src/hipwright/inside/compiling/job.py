@@ -94,6 +94,8 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
         os.execvp(command[0], command + ["-###"])
 
     command = ["-MD" if each == "-MMD" else each for each in command] + settings[kind]["flags"]
+    if (kind, settings[kind]["family"]) == ("hip", "clang"):
+        command = passes.with_named_targets(command)
     output = os.path.abspath(output)
     name = os.path.relpath(output, settings["tree"])
     key = hashlib.sha256(os.fsencode(name)).hexdigest()

@@ -20,6 +20,14 @@ _LINKED_LATER = ("-fgpu-rdc", "--offload-new-driver")
 _NEW_DRIVER_SECTIONS = (b"offload_entries\0", b"offloading_entries\0")
 
 
+def with_named_targets(command: "list[str]") -> "list[str]":
+    """Given no target, hipcc takes them from a variable, which ccache does not see."""
+    if any(each.startswith(_TARGET_FLAGS) for each in command):
+        return command
+    targets = os.environ.get("HCC_AMDGPU_TARGET", "").split(",")
+    return command + [_TARGET_FLAGS[0] + each for each in targets if each]
+
+
 def _writing(command: "list[str]", output: str) -> "list[str]":
     rule = ["-MT", output, "-MF", output + ".d"]
     return without(command, (), "-o", "-MT", "-MF") + ["-o", output] + rule
