@@ -24,6 +24,7 @@ def test_behind_a_library_only_its_generated_files_count():
         "build unrelated.h: CUSTOM_COMMAND gen.py\n"
         "build order: phony || /b/gen.h\n"
         "build a.o: CXX_COMPILER__cpu a.cpp || order\n"
-        "build libcpu.so: CXX_SHARED_LIBRARY_LINKER__cpu a.o\n"
+        "build libcpu.so.2.6: CXX_SHARED_LIBRARY_LINKER__cpu a.o\n"
+        "build libcpu.so.2 libcpu.so: CMAKE_SYMLINK_LIBRARY libcpu.so.2.6\n"
     )
     assert [each.output for each in graph.generators_behind(["libcpu.so"])] == ["gen.h"]

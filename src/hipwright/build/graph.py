@@ -8,6 +8,8 @@ _BUILD_LINE = re.compile(r"build ((?:\$.|[^$:])*): (\S+)(.*)")
 _WORD = re.compile(r"(?:\$.|[^$ ])+")
 _WORKDIR = "cmake_ninja_workdir"
 _COMPILER_RULE = re.compile(r"(C|CXX|ASM|HIP)_COMPILER_")
+_OTHER_NAMES = ("phony", "CMAKE_SYMLINK_LIBRARY", "CMAKE_SYMLINK_EXECUTABLE")
+"""Rules that only give their inputs another name, as for a library with a SOVERSION."""
 _LINKER_RULE = re.compile(r"_LINKER_")
 
 
@@ -131,7 +133,7 @@ class Graph:
             seen.add(edge)
             if edge.is_object:
                 yield from self._generators(edge.inputs["||"], seen)
-            elif edge.is_link or edge.rule == "phony":
+            elif edge.is_link or edge.rule in _OTHER_NAMES:
                 yield from self._generators(
                     [w for each in edge.inputs.values() for w in each], seen
                 )
