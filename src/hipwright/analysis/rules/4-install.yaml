@@ -146,6 +146,12 @@ rules:
       - text: Distributed package doesn
         pattern: 'have (?P<feature>\w+) built in'
         example: "RuntimeError: Distributed package doesn't have NCCL built in"
+      - text: cannot initialize type "RpcBackendOptions"
+        cause: >-
+          torch.distributed.rpc was imported a second time after a failure. PyTorch 2.6 fails there
+          when it is built without TensorPipe.
+        fix: Build with USE_TENSORPIPE=1, or add the patch no-rpc-without-tensorpipe to the pin.
+        example: '  what():  generic_type: cannot initialize type "RpcBackendOptions": an object with that name is already defined'
       - text: requires compiling PyTorch with
         pattern: 'with (?P<feature>\w+)'
         example: "RuntimeError: Calling torch.linalg.eig on a CUDA tensor requires compiling PyTorch with MAGMA."
