@@ -25,6 +25,7 @@ setup(name="sight", version="0.1", packages=["sight"], install_requires=["torch"
 """  # noqa: E501
 SOURCE = {
     "setup.py": SETUP,
+    "sight.egg-info/SOURCES.txt": "setup.py\n",
     "k.hip": "#include <hip/hip_runtime.h>\n__global__ void k(int* p) { *p = 1; }\n",
     "m.c": "#include <lzo/lzoconf.h>\nunsigned lzo(void) { return lzo_version(); }\n"
     "int numa_available(void);\nint numa(void) { return numa_available(); }\n",

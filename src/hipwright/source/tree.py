@@ -16,6 +16,8 @@ from hipwright.files import read_state, remove, write_json
 from hipwright.source.snapshot import Seen, copy_file, files_in, look, stamp_of
 
 FORMAT = 1
+# An sdist comes with these, and setuptools writes them again in each build.
+_REWRITTEN = re.compile(r"[^/]\.egg-info/")
 
 
 class _File(NamedTuple):
@@ -57,7 +59,8 @@ class Tree:
         added = set() if self._outputs is None else present - set(self._outputs)
         for name in added | (present & {*self._files, *incoming}):
             known = self._files.get(name, _File("", "", None, None))
-            if name not in incoming and known.stamp == stamp_of(f"{self.folder}/{name}"):
+            is_same = known.stamp == stamp_of(f"{self.folder}/{name}") or _REWRITTEN.search(name)
+            if is_same and name not in incoming:
                 continue
             seen = look(self.folder / name, Seen(known.content, known.stamp))
             if name in incoming and seen.content == incoming[name][0]:
