@@ -41,6 +41,11 @@ def test_git_to_a_verified_wheel_for_each_target(build, cli, project):
     again = build(gfx="gfx906,gfx803", features={"USE_MAGMA": False}).ok()
     assert again.ran == []
     assert again.json["unroll"]["total"] == first.json["unroll"]["total"] == 2
+    pages = [Path(each.json["unroll"]["html"]) for each in (first, again)]
+    assert pages[0].read_text() == pages[1].read_text()
+    pages[1].unlink()
+    assert build(gfx="gfx906,gfx803", features={"USE_MAGMA": False}).json["unroll"]["total"] == 2
+    assert build(features={"USE_MAGMA": False}).json["unroll"]["total"] == 1
 
 
 def test_a_change_redoes_only_what_it_must(build, project):

@@ -82,14 +82,3 @@ def keep_summary(runner: Runner, summary: dict[str, Any]) -> None:
 def keep_timeline(runner: Runner, outcome: Outcome) -> None:
     jobs = read_jobs(runner.folder / JOURNAL) + read_jobs(runner.folder / WORKERS_JOURNAL)
     _keep(runner.folder / timeline.NAME, timeline.timeline(outcome.stages, jobs), None)
-
-
-def report_unrolling(runner: Runner, summary: dict[str, Any]) -> None:
-    """The report finds the trees in the kept summary, which then gets the report's totals."""
-    if (runner.folder / MESSAGES).exists():
-        from hipwright.analysis.unroll import write_run_report
-
-        found = write_run_report(runner.folder)
-        page = runner.folder / "unroll.html"
-        summary["unroll"] = {"total": found.total, "sites": len(found.sites), "html": page}
-        keep_summary(runner, summary)
