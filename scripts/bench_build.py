@@ -123,11 +123,12 @@ class Sampled:
             sample = random.Random(seed).sample(sorted(names), min(size, len(names)))
             whole, part = (sum(costs[name].seconds for name in each) for each in (names, sample))
             measured = sum(costs[name].is_measured for name in names)
-            self.groups[group] = {"files": len(names), "with_a_record": measured, "sample": sample}
-            self.groups[group] |= {"weight": whole / part, "cpu": {}}
+            self.groups[group] = {"name": group, "files": len(names), "with_a_record": measured}
+            self.groups[group] |= {"sample": sample, "weight": whole / part, "cpu": {}}
 
     def _add(self, case: str, group: dict[str, Any], spent: Spent, cpu: float) -> Spent:
         group["cpu"][case] = round(cpu)
+        print(f"{case}, {group['name']}: {cpu:.0f} s of CPU in a whole build", file=sys.stderr)
         return Spent(cpu / CORES, cpu, spent.peak_bytes)
 
     def _compile(self, case: str, site: Site, objects: Sequence[Object]) -> Spent:

@@ -20,6 +20,8 @@ from .commands import (
 
 # gcc otherwise collects its garbage from 128 MiB on, for about a tenth of its time.
 _FEWER_COLLECTIONS = ["--param", "ggc-min-heapsize=786432"]
+# Has malloc ask for huge pages, from glibc 2.35 on. An older one ignores it.
+_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 
 class Compiler:
@@ -29,12 +31,16 @@ class Compiler:
         self._part = part
         self._family = family
 
-    def _run(self, command: "list[str]", output: str) -> "tuple[Ended, list[bytes]]":
+    def _run(
+        self, command: "list[str]", output: str, is_frugal: bool = False
+    ) -> "tuple[Ended, list[bytes]]":
         """Returns the files that were read, too."""
         rule, listing = output + ".rule", output + ".headers"
         command = command + ["-o", output]
         # clang's -MD leaves out the headers that only device code includes.
         asking = {"CC_PRINT_HEADERS": "1", "CC_PRINT_HEADERS_FILE": listing} if self._is_hip else {}
+        if not is_frugal and "GLIBC_TUNABLES" not in os.environ:
+            asking.update(_HUGE_PAGES)
         take(listing)
         ended = Ended(command + ["-MD", "-MF", rule] * (self._part != "device"), **asking)
         headers = filter(os.path.isfile, take(listing).splitlines())
@@ -69,7 +75,7 @@ class Compiler:
                 command += ["-Werror=invalid-pch", "-include", header]
             else:
                 command += ["-Xclang", "-include-pch", "-Xclang", self._precompiled(header)]
-        ended, files = self._run(command, value_after("-o", self._command))
+        ended, files = self._run(command, value_after("-o", self._command), is_frugal)
         if ended.status == 0:
             names = set(known + files)
             if header:
