@@ -169,8 +169,8 @@ class Sampled:
         other, others, other_fixed = self._configured(self._plans[1])
         cases[FURTHER] = other_fixed + self._compile(FURTHER, other, others)
         names = [name for group in self.groups.values() for name in group["sample"]]
-        found = [differences(site.host_path(each), plain.host_path(each)) for each in names]
-        return cases, [line for each in found for line in each]
+        found = {each: differences(site.host_path(each), plain.host_path(each)) for each in names}
+        return cases, [f"{Path(name).name}: {line}" for name in names for line in found[name]]
 
 
 def timed_build(runner: Runner, pin: str, plan: Plan) -> tuple[Spent, dict[str, Any]]:

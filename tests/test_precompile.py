@@ -73,6 +73,15 @@ def test_a_file_that_could_change_a_headers_meaning_gets_none(tmp_path):
     assert chosen(tmp_path, sources, headers) == {'#include "/src/large.h"\n': "012"}
 
 
+def test_headers_that_include_each_other_are_entered_where_each_file_enters_them(tmp_path):
+    headers = {"a.h": LARGE + "\n#include <b.h>", "b.h": LARGE + "\n#include <a.h>"}
+    sources = ["#include <a.h>\n#include <b.h>", "#include <b.h>\n#include <a.h>"] * 3
+    assert chosen(tmp_path, sources, headers) == {
+        '#include "/src/a.h"\n#include "/src/b.h"\n': "024",
+        '#include "/src/b.h"\n#include "/src/a.h"\n': "135",
+    }
+
+
 @pytest.mark.parametrize("header", ["#pragma once\nint x;", LARGE[13:]], ids=["small", "unguarded"])
 def test_some_headers_are_not_precompiled(tmp_path, header):
     assert chosen(tmp_path, ["#include <one.h>"] * 9, {"one.h": header}) == {}

@@ -37,6 +37,8 @@ class Header:
     size: int | None = None
     """None for a header from outside the tree, which is not read."""
     leading: list["Header"] = field(default_factory=list)
+    included: list["Header"] = field(default_factory=list)
+    """All that it may include, also after its own code."""
     sets: frozenset[str] = frozenset()
     """The macros that it defines or undefines."""
     tests: frozenset[str] = frozenset()
@@ -173,7 +175,13 @@ class Reader:
                 configures.add(f"<{argument[1:-1]}>")
         header.size, header.is_guarded = text.size, text.is_guarded
         header.sets, header.tests, header.configures = map(frozenset, (sets, tests, configures))
-        header.leading = self._leading(list(_reached(text, self._switches)), path)
+        reached = list(_reached(text, self._switches))
+        header.leading = self._leading(reached, path)
+        header.included = [
+            self._header(argument, path)
+            for kind, argument, _ in reached
+            if kind == "include" and _NAMED.fullmatch(argument)
+        ]
 
     def _leading(self, statements: Sequence[tuple[str, str, bool]], path: str) -> list[Header]:
         headers = []

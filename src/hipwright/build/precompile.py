@@ -48,6 +48,27 @@ def _closure(headers: Sequence[Header]) -> list[Header]:
     return list(found)
 
 
+def _cuts(headers: Iterable[Header]) -> dict[Header, set[Header]]:
+    """For each header that is reached, those that it includes while they are still open.
+
+    Headers that include each other come in an order that depends on which is opened first. Even
+    a symbol's visibility can follow from that, as that of `std::vector<IValue>` does in PyTorch.
+    """
+    cuts: dict[Header, set[Header]] = {}
+    stack = {Header(""): iter(headers)}
+    while stack:
+        includer, rest = next(reversed(stack.items()))
+        for header in rest:
+            if header not in cuts:
+                cuts[header], stack[header] = set(), iter(header.included)
+                break
+            if header in stack:
+                cuts[includer].add(header)
+        else:
+            stack.popitem()
+    return cuts
+
+
 def _bits(mask: int) -> Iterator[bool]:
     return map("1".__eq__, bin(mask)[:1:-1])
 
@@ -60,6 +81,10 @@ class _Group:
         self._objects = list(openings)
         self._preamble = openings[self._objects[0]].preamble
         self._closures = [_closure(each.headers) for each in openings.values()]
+        self._cuts = [
+            {header: cut for header, cut in _cuts(each.headers).items() if cut}
+            for each in openings.values()
+        ]
         users: dict[Header, int] = defaultdict(int)
         for number, closure in enumerate(self._closures):
             for header in closure:
@@ -96,13 +121,26 @@ class _Group:
                 members &= ~users
         return members
 
-    def _text(self, members: int) -> str:
+    def _includes(self, members: int) -> Iterator[Header]:
         shared = set(compress(self._headers, _bits(self._shared(members))))
-        lines, covered = list(self._preamble), set()
+        covered = set()
         for header in next(compress(self._closures, _bits(members))):
             if header in shared and header not in covered:
-                lines.append(f"#include {header.name}")
+                yield header
                 covered.update(_closure([header]))
+
+    def _in_same_order(self, members: int) -> int:
+        """Those that enter each cycle of includes where their precompiled header would."""
+        reached = _cuts(self._includes(members))
+        wanted = {header: cut for header, cut in reached.items() if cut}
+        return sum(
+            1 << number
+            for number, cuts in compress(enumerate(self._cuts), _bits(members))
+            if wanted == {header: cut for header, cut in cuts.items() if header in reached}
+        )
+
+    def _text(self, members: int) -> str:
+        lines = [*self._preamble, *(f"#include {each.name}" for each in self._includes(members))]
         return "\n".join(lines) + "\n"
 
     def _offer(self, candidates: Iterable[int]) -> None:
@@ -123,6 +161,9 @@ class _Group:
                 heapq.heappush(self._queue, (-gain, members, size))
             elif (fit := self._undisturbed(members)) != members:
                 self._offer([fit])
+            elif (fit := self._in_same_order(members)) != members:
+                # The first member sets the order, so without it the others may agree.
+                self._offer([fit, members & ~fit & (members - 1)])
             else:
                 for number in compress(range(len(self._saved)), _bits(members)):
                     if self._saved[number] < size:
