@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hipwright.build import timeline
+from hipwright.build import timeline, unrolling
 from hipwright.build.launcher import JOURNAL
 from hipwright.build.plan import STAGES, Plan
 from hipwright.build.progress import Peak, read_jobs
@@ -82,3 +82,10 @@ def keep_summary(runner: Runner, summary: dict[str, Any]) -> None:
 def keep_timeline(runner: Runner, outcome: Outcome) -> None:
     jobs = read_jobs(runner.folder / JOURNAL) + read_jobs(runner.folder / WORKERS_JOURNAL)
     _keep(runner.folder / timeline.NAME, timeline.timeline(outcome.stages, jobs), None)
+
+
+def report_unrolling(runner: Runner, summary: dict[str, Any]) -> None:
+    """The report finds the trees in the kept summary, which then gets the report's totals."""
+    if (runner.folder / MESSAGES).exists():
+        summary["unroll"] = unrolling.make_report(runner.folder, summary)
+        keep_summary(runner, summary)

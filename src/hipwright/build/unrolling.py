@@ -7,10 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from hipwright.build import stages
-from hipwright.build.outcome import MESSAGES, keep_summary
 from hipwright.build.site import Folders
 from hipwright.files import digest, read_state, write_json
-from hipwright.runner import Runner
 
 _PAGE = "unroll.html"
 
@@ -33,15 +31,12 @@ def _copied(marker: Path) -> dict[str, int] | None:
     return None
 
 
-def report_unrolling(runner: Runner, summary: dict[str, Any]) -> None:
-    """The report finds the trees in the kept summary, which then gets the report's totals."""
-    if not (runner.folder / MESSAGES).exists():
-        return
+def make_report(folder: Path, summary: dict[str, Any]) -> dict[str, Any]:
+    """Put it into a run's folder. Returns its totals and its page."""
     files = [Folders(each["tree"].parent).stages for each in summary["builds"]]
     key = digest([(each, read_state(each, stages.FORMAT)) for each in files])
-    marker = runner.folder / f".unroll-{key[:16]}"
+    marker = folder / f".unroll-{key[:16]}"
     is_unchanged = all(each["skipped"] for each in summary["stages"])
-    totals = (is_unchanged and _copied(marker)) or _written(runner.folder)
+    totals = (is_unchanged and _copied(marker)) or _written(folder)
     write_json(marker, totals)
-    summary["unroll"] = totals | {"html": runner.folder / _PAGE}
-    keep_summary(runner, summary)
+    return {**totals, "html": folder / _PAGE}

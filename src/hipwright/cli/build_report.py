@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from hipwright.build.compile import Farm
-from hipwright.build.outcome import Outcome, keep_summary
+from hipwright.build.outcome import Outcome, keep_summary, report_unrolling
 from hipwright.build.pipeline import build
 from hipwright.build.plan import Plan
 from hipwright.build.rebuild import differences, read_any
-from hipwright.build.unrolling import report_unrolling
 from hipwright.cli.output import Report, plain, stderr, tell
 from hipwright.cli.progress import duration, observing
 from hipwright.errors import BadInput, CommandFailed, HipwrightError, MachineLacks

@@ -9,9 +9,8 @@ from typing import Any, Literal
 from hipwright.analysis.diagnose import diagnose_log
 from hipwright.build import pipeline
 from hipwright.build.compile import Farm
-from hipwright.build.outcome import Outcome, keep_summary
+from hipwright.build.outcome import Outcome, keep_summary, report_unrolling
 from hipwright.build.plan import Plan, make_plans
-from hipwright.build.unrolling import report_unrolling
 from hipwright.errors import BadInput, CommandFailed, HipwrightError, unknown
 from hipwright.files import write_text
 from hipwright.recipe.catalog import COMPANIONS, PINS
