@@ -69,6 +69,7 @@ def compile_all(runner, tmp_path):
     own = {"family": "hcc", "flags": [], "split": False, "ccache": None}
     settings = {"tree": str(Path.cwd()), "records": ".", "journal": "journal", "cache_down": "down"}
     settings |= {"miss": "./miss", "admission": str(address), "plain": True, "host": own}
+    settings |= {"huge_pages": "huge-pages.so"}
     launch = [sys.executable, "-BIS", str(SCRIPTS / "launch.py")]
     miss = "#!/bin/sh\nexec '{}' {} '{}' miss settings \"$@\"".format(*launch)
 

@@ -40,6 +40,7 @@ def test_speedups_change_neither_the_product_nor_what_the_cache_knows(build, pro
     assert passes["Many2.hip"] == {"device": "precompiled", "host": "precompiled"}
     assert passes["ManyOdd.cpp"] == {"whole": "fell back"}
     assert not list(fast.tree.parent.rglob("*.[gp]ch"))
+    assert list(fast.tree.parent.glob("*/huge-pages.so"))
     kept = [Path(shutil.copy(each, tmp_path)) for each in fast.json["objects"]]
 
     events = json.loads(Path(fast.json["timeline"]).read_text())["traceEvents"]

@@ -76,6 +76,7 @@ def _settings(site: Site, environment: Mapping[str, str]) -> dict[str, Any]:
         "miss": view.path(tools / "miss"),
         "admission": view.path(site.folders.admission),
         "placeholder": view.path(tools / "placeholder"),
+        "huge_pages": view.path(tools / "huge-pages.so"),
         "plain": not site.plan.speedups,
         "hip": {
             "family": facts.compiler_name,

@@ -6,6 +6,7 @@ to run, and a build that only hits the cache makes none.
 
 import os
 
+from . import tuning
 from .commands import (
     Ended,
     make_rule,
@@ -18,18 +19,16 @@ from .commands import (
     write,
 )
 
-# gcc otherwise collects its garbage from 128 MiB on, for about a tenth of its time.
-_FEWER_COLLECTIONS = ["--param", "ggc-min-heapsize=786432"]
-# Has malloc ask for huge pages, from glibc 2.35 on. An older one ignores it.
-_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
-
 
 class Compiler:
-    def __init__(self, command: "list[str]", kind: str, part: str, family: str) -> None:
+    def __init__(
+        self, command: "list[str]", kind: str, part: str, family: str, huge_pages: str
+    ) -> None:
         self._command = command
         self._is_hip = kind == "hip"
         self._part = part
         self._family = family
+        self._huge_pages = huge_pages
 
     def _run(
         self, command: "list[str]", output: str, is_frugal: bool = False
@@ -38,11 +37,12 @@ class Compiler:
         rule, listing = output + ".rule", output + ".headers"
         command = command + ["-o", output]
         # clang's -MD leaves out the headers that only device code includes.
-        asking = {"CC_PRINT_HEADERS": "1", "CC_PRINT_HEADERS_FILE": listing} if self._is_hip else {}
-        if not is_frugal and "GLIBC_TUNABLES" not in os.environ:
-            asking.update(_HUGE_PAGES)
+        added = {"CC_PRINT_HEADERS": "1", "CC_PRINT_HEADERS_FILE": listing} if self._is_hip else {}
+        if not is_frugal:
+            command += tuning.flags(self._family)
+            added.update(tuning.variables(self._family, command[0], self._huge_pages))
         take(listing)
-        ended = Ended(command + ["-MD", "-MF", rule] * (self._part != "device"), **asking)
+        ended = Ended(command + ["-MD", "-MF", rule] * (self._part != "device"), **added)
         headers = filter(os.path.isfile, take(listing).splitlines())
         return ended, prerequisites(take(rule)) + list(headers)
 
@@ -55,7 +55,7 @@ class Compiler:
     def precompile(self, header: str) -> Ended:
         command = without(self._bare(), ("-c", source_of(self._command)))
         if self._family == "gcc":
-            command += _FEWER_COLLECTIONS + ["-x", "c++-header", header]
+            command += ["-x", "c++-header", header]
         else:
             command += ["-fpch-instantiate-templates", "-S", "-Xclang", "-emit-pch"]
             command += ["--no-gpu-bundle-output"] * (self._part == "device")
@@ -67,8 +67,6 @@ class Compiler:
 
     def compile(self, header: "str | None", is_frugal: bool) -> Ended:
         command, known = self._bare(), [os.fsencode(source_of(self._command))]
-        if self._family == "gcc" and not is_frugal:
-            command += _FEWER_COLLECTIONS
         if header:
             known += read(header + ".read").splitlines()
             if self._family == "gcc":

@@ -48,7 +48,9 @@ class Miss:
         self._settings = settings
         self._family = settings[self._job["kind"]]["family"]
         self._command = command
-        self._compiler = Compiler(command, self._job["kind"], self._job["part"], self._family)
+        self._compiler = Compiler(
+            command, self._job["kind"], self._job["part"], self._family, settings["huge_pages"]
+        )
         self._cpu_seconds = 0.0
         self._how = "plain"
 
