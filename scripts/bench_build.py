@@ -131,8 +131,13 @@ class Sampled:
         print(f"{case}, {group['name']}: {cpu:.0f} s of CPU in a whole build", file=sys.stderr)
         return Spent(cpu / CORES, cpu, spent.peak_bytes)
 
-    def _compile(self, case: str, site: Site, objects: Sequence[Object]) -> Spent:
-        total, journal = Spent(), site.runner.folder / JOURNAL
+    def _compile_by_hand(self, site: Site, view: View) -> Iterator[Spent]:
+        for group in self.groups.values():
+            spent = compile_each(site, view, group["sample"])
+            yield self._add(BASELINE, group, spent, spent.cpu * group["weight"])
+
+    def _compile(self, case: str, site: Site, objects: Sequence[Object]) -> Iterator[Spent]:
+        journal = site.runner.folder / JOURNAL
         headers = HeadersOfAWholeBuild(site, [each["object"] for each in objects])
         costs, headers_cpu = ninja.costs_of(site, objects), {}
 
@@ -155,19 +160,19 @@ class Sampled:
                 shares = sum(headers_cpu.get(sharers(e), 0) / len(sharers(e)) for e in missed)
                 by_count = group["files"] / len(group["sample"])
                 weight = group["weight"] if missed else by_count
-                total += self._add(case, group, spent, own * weight + shares * by_count + planning)
-        return total
+                yield self._add(case, group, spent, own * weight + shares * by_count + planning)
 
     def run(self, size: int, seed: int) -> tuple[dict[str, Spent], list[str]]:
-        site, objects, fixed = self._configured(self._plans[0])
+        site, objects, cold = self._configured(self._plans[0])
         self._draw(site, objects, size, seed)
         plain, view, baseline = self._configured_by_hand()
-        for group in self.groups.values():
-            spent = compile_each(plain, view, group["sample"])
-            baseline += self._add(BASELINE, group, spent, spent.cpu * group["weight"])
-        cases = {BASELINE: baseline, COLD: fixed + self._compile(COLD, site, objects)}
-        other, others, other_fixed = self._configured(self._plans[1])
-        cases[FURTHER] = other_fixed + self._compile(FURTHER, other, others)
+        # The two sides take turns, since a machine's speed drifts.
+        turns = self._compile_by_hand(plain, view), self._compile(COLD, site, objects)
+        for theirs, ours in zip(*turns, strict=True):
+            baseline, cold = baseline + theirs, cold + ours
+        other, others, fixed = self._configured(self._plans[1])
+        further = sum(self._compile(FURTHER, other, others), fixed)
+        cases = {BASELINE: baseline, COLD: cold, FURTHER: further}
         names = [name for group in self.groups.values() for name in group["sample"]]
         found = {each: differences(site.host_path(each), plain.host_path(each)) for each in names}
         return cases, [f"{Path(name).name}: {line}" for name in names for line in found[name]]
