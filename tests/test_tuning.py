@@ -1,6 +1,7 @@
 """The settings that make gcc faster, with the real g++ and loader."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,12 @@ command = ["g++", "-wrapper", "python3,spy.py", "-S", "-MF", "a.d", "-o", "a.s",
 compiler = Compiler(command, "host", "whole", "gcc", os.path.abspath("a space: and colon.so"))
 ended = compiler.compile(None, sys.argv[1] == "True")
 sys.stdout.buffer.write(ended.messages)
+"""
+WAITS_FOR_ANOTHER = """#!/bin/sh
+for output; do :; done
+touch "$output"
+echo >> started
+until [ $(wc -l < started) = 2 ]; do sleep 0.01; done
 """
 
 
@@ -49,3 +56,14 @@ def test_the_users_own_settings_stay(tmp_path, monkeypatch):
     for name in ("GLIBC_TUNABLES", "LD_PRELOAD"):
         monkeypatch.setenv(name, "")
     assert tuning.variables("gcc", "false", str(tmp_path / "a.so")) == {}
+
+
+def test_jobs_with_the_same_process_id_can_both_build_the_library(tmp_path, monkeypatch):
+    monkeypatch.delenv("LD_PRELOAD", raising=False)
+    monkeypatch.chdir(tmp_path)
+    compiler = tmp_path / "cc"
+    compiler.write_text(WAITS_FOR_ANOTHER)
+    compiler.chmod(0o755)
+    with ThreadPoolExecutor(2) as pool:
+        jobs = [pool.submit(tuning.variables, "gcc", str(compiler), "a.so") for _ in range(2)]
+    assert all("LD_PRELOAD" in each.result() for each in jobs)

@@ -40,8 +40,13 @@ def take(path: str) -> bytes:
     return data
 
 
+def partial_name(path: str) -> str:
+    """Random, since jobs in separate sandboxes may have the same process id."""
+    return "{}.{}.part".format(path, os.urandom(4).hex())
+
+
 def write(path: str, data: bytes) -> None:
-    partial = "{}.{}.part".format(path, os.getpid())
+    partial = partial_name(path)
     with open(partial, "wb") as stream:
         stream.write(data)
     os.replace(partial, path)

@@ -2,7 +2,7 @@
 
 import os
 
-from .commands import Ended
+from .commands import Ended, partial_name
 
 # gcc otherwise collects its garbage from 128 MiB on, for about a tenth of its time.
 _FEWER_COLLECTIONS = ["--param", "ggc-min-heapsize=786432"]
@@ -18,7 +18,7 @@ def flags(family: str) -> "list[str]":
 
 def _has_built(compiler: str, library: str) -> bool:
     if not os.path.exists(library):
-        partial = "{}.{}.part".format(library, os.getpid())
+        partial = partial_name(library)
         if Ended([compiler, "-O2", "-shared", "-fPIC", "-x", "c", _SOURCE, "-o", partial]).status:
             return False
         os.replace(partial, library)
