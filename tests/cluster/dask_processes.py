@@ -18,7 +18,7 @@ class Dask:
         port = free_port()
         self.address = f"{protocol}://127.0.0.1:{port}"
         self.workers = []
-        self._start("scheduler", ["scheduler", "--port", str(port)], {})
+        self.scheduler = self._start("scheduler", ["scheduler", "--port", str(port)], {})
         wait_until(lambda: answers(port))
 
     def _start(self, name, arguments, variables):

@@ -65,6 +65,24 @@ def test_two_verified_wheels_with_a_worker_killed_half_way(dask, project, rocm_h
 
 
 @pytest.mark.rocm
+@pytest.mark.parametrize("is_compiling", [False, True])
+def test_without_its_scheduler_a_build_ends_on_this_machine(dask, project, rocm_home, is_compiling):
+    dask.add_workers({})
+    commit(project.repo, {"aten/cuda/Zlow.cu": SLOW})
+    flags = ["--gfx", "gfx906", "--only", "Zlow*", "--cluster", dask.address, "--json"]
+    child = start("build", "--pin", project.pin(TEST_TOOLCHAIN), *flags)
+    if is_compiling:
+        once_running(dask.workers[0], "-main-file-name Zlow.hip")
+    else:
+        wait_until(lambda: any(rocm_home.glob("trees/*/src")))
+    dask.scheduler.kill()
+    result = finish(child).ok()
+    assert result.jobs == {"Zlow.hip": False}
+    assert result.err.count(f"{dask.address} no longer answers") == 1
+    assert (result.err.count("warning:"), "Traceback" in result.err) == (1, False), result.err
+
+
+@pytest.mark.rocm
 def test_a_compile_error_comes_back_and_ctrl_c_stops_a_workers_compiler(dask, project, build):
     dask.add_workers({})
     commit(project.repo, {"aten/cuda/Zlow.cu": SLOW.replace("<12>", "<200>")})
@@ -96,8 +114,8 @@ def test_workers_that_differ_are_left_out_with_the_reason(dask, build, tmp_path,
     assert (result.jobs, "no worker is left" in result.err) == ({"Dot.cpp": False}, True)
 
 
-def test_bisect_probes_several_commits_at_once(dask, cli, project):
-    dask.add_workers({}, {})
+def a_break_in_hipify(project, dask):
+    """The flags that search for it, and the commit."""
     good, pin = git(project.repo, "rev-parse", "HEAD"), project.pin()
     commits = []
     for number in range(12):
@@ -105,8 +123,25 @@ def test_bisect_probes_several_commits_at_once(dask, cli, project):
             replace_in(project.repo / "tools/amd_build/build_amd.py", "mkdir(", "mkdri(")
         commits.append(commit(project.repo, {"README.md": str(number)}))
     flags = ["--good", good, "--bad", "HEAD", "--until", "hipify", "--cluster", dask.address]
-    result = cli("bisect", "--pin", pin, "--gfx", "gfx906", "--json", *flags).ok()
-    assert result.json["first_bad"] == commits[4]
+    return ["bisect", "--pin", pin, "--gfx", "gfx906", "--json", *flags], commits[4]
+
+
+def test_without_its_scheduler_a_search_ends_on_this_machine(dask, project, tmp_path):
+    dask.add_workers({})
+    flags, first_bad = a_break_in_hipify(project, dask)
+    child = start(*flags)
+    wait_until(lambda: (tmp_path / "worker 0/trees").exists())
+    dask.scheduler.kill()
+    result = finish(child).ok()
+    assert result.json["first_bad"] == first_bad
+    assert (result.err.count("no longer answers"), result.err.count("warning:")) == (1, 1)
+
+
+def test_bisect_probes_several_commits_at_once(dask, cli, project):
+    dask.add_workers({}, {})
+    flags, first_bad = a_break_in_hipify(project, dask)
+    result = cli(*flags).ok()
+    assert result.json["first_bad"] == first_bad
     assert "probing 2 commits on the cluster" in result.err
     assert all(Path(each["log"]).is_file() for each in result.json["probes"])
 

@@ -24,17 +24,27 @@ class Cluster:
     address: str
     left_out: dict[str, str] = field(default_factory=dict)
     _fit: set[str] = field(default_factory=set)
+    _is_silent: bool = False
+    _is_lost: bool = False
 
     def threads(self) -> dict[str, int]:
-        """Of the workers that are there now."""
+        """Of the workers that can be reached now."""
         try:
             return dict(self.client.nthreads())
-        except Exception as error:
+        except Exception:
             # Dask has no class of its own for a client that has lost its scheduler.
-            raise MachineLacks(
-                f"the Dask scheduler at {self.address} no longer answers",
-                "The same command resumes, also without --cluster.",
-            ) from error
+            self._is_silent = True
+            return {}
+
+    def is_lost(self, observer: Observer) -> bool:
+        """Whether the scheduler has gone, which is said once. Dask then cancels every task."""
+        if not self._is_lost and (self._is_silent or self.client.status != "running"):
+            self._is_lost = True
+            observer.warn(
+                f"the Dask scheduler at {self.address} no longer answers, "
+                "so this machine does the rest"
+            )
+        return self._is_lost
 
     def leave_out(self, observer: Observer, worker: str, reason: str) -> None:
         self.left_out[worker] = reason
@@ -46,6 +56,8 @@ class Cluster:
 
     def workers(self, observer: Observer) -> dict[str, int]:
         """The threads of each worker that runs this hipwright. New ones are asked once."""
+        if self.is_lost(observer):
+            return {}
         threads = self.threads()
         new = [each for each in threads if each not in self._fit and each not in self.left_out]
         own = version("hipwright")
@@ -92,7 +104,8 @@ def connected(text: str, observer: Observer) -> Iterator[Cluster]:
             "Install hipwright with its extra. In a clone: pip install '.[cluster]'",
         ) from None
     # Dask logs a traceback for what hipwright reports in one line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     if address.startswith("tls:") and not distributed.Security().tls_client_cert:  # type: ignore[no-untyped-call, attr-defined, unused-ignore]
         raise BadInput(
             f"{address} needs a certificate, and Dask's settings name none",

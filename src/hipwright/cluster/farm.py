@@ -64,6 +64,8 @@ class _Round:
         """Invite the workers that are new, and do without those that are gone."""
         runner = self._site.runner
         self._threads, self._called = self._cluster.workers(runner.observer), time.monotonic()
+        if self._cluster.is_lost(runner.observer):
+            return
         for worker in self._threads.keys() - self._posts.keys():
             share = self._threads[worker] / sum(self._threads.values())
             wanted = {**self._wanted, "objects": self._names, "share": share}
@@ -149,7 +151,10 @@ class _Round:
         runner = self._site.runner
         self._queue.extend(batches(costs, max(1, sum(self._threads.values()))))
         estimate = Estimate(runner.observer, {name: each.seconds for name, each in costs.items()})
-        while (self._queue or self._under_way) and (self._ready or self._preparing):
+        while not self._cluster.is_lost(runner.observer) and (self._queue or self._under_way):
+            if not (self._ready or self._preparing):
+                runner.warn("no worker is left, so this machine compiles the rest")
+                break
             self._welcome()
             self._hand_out()
             time.sleep(_POLL_SECONDS)
@@ -157,8 +162,6 @@ class _Round:
                 estimate.finished(name)
             if time.monotonic() > self._called + _SECONDS_BETWEEN_ROLL_CALLS:
                 self.call_roll()
-        if self._queue:
-            runner.warn("no worker is left, so this machine compiles the rest")
 
     def end(self) -> None:
         """The workers then stop their compilers and free their trees."""

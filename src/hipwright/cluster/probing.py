@@ -89,8 +89,8 @@ class Probing:
             while not future.done() and worker in cluster.threads():
                 time.sleep(_POLL_SECONDS)
             result = result_of(future) if future.done() else {"refusal": "it is gone"}
-            if "refusal" in result:
-                cluster.leave_out(observer, worker, result["refusal"])
-            else:
+            if "refusal" not in result:
                 outcomes.append(self._store(prober, revision, result))
+            elif not cluster.is_lost(observer):
+                cluster.leave_out(observer, worker, result["refusal"])
         return outcomes
