@@ -17,13 +17,15 @@ CORES = resources().cores
 
 
 def runner_in(folder: Path, *borrowed: Area) -> Runner:
-    """A workspace with no tree and no cache. It borrows the usual one's downloads."""
+    """A workspace with no tree and no cache. It borrows the usual one's downloads and logs."""
+    usual = Workspace.from_environment()
     if not folder.exists():
         folder.mkdir()
         for area in ("toolchains", "sources", "locks", *borrowed):
-            (folder / area).symlink_to(Workspace.from_environment().area(area).resolve())
-    workspace = Workspace(folder)
-    return Runner(workspace, PlainObserver(), "benchmark", {}, workspace.area("logs"))
+            (folder / area).symlink_to(usual.area(area).resolve())
+    runner = Runner(Workspace(folder), PlainObserver(), "benchmark", {}, usual.area("logs"))
+    runner.note(f"log: {runner.log}")
+    return runner
 
 
 def setup_by_hand(site: Site, *arguments: str) -> View:

@@ -74,3 +74,12 @@ def test_the_benchmark_runs_and_compares_the_products(build, project):
     found = json.loads(subprocess.run(argv, stdout=subprocess.PIPE, check=True).stdout)
     assert (found["differences"], found["groups"]["HIP"]["files"]) == ([], 2)
     assert found["cases"].keys() >= {"cold", "further target", "nothing changed"}
+
+
+def test_a_benchmark_that_fails_keeps_the_log_with_the_cause(project, rocm_home):
+    commit(project.repo, {"tools/amd_build/build_amd.py": "import no_such_module\n"})
+    argv = [sys.executable, TOP / "scripts/bench_build.py", "--pin", project.pin(TEST_TOOLCHAIN)]
+    ended = subprocess.run(argv, capture_output=True, text=True, check=False)
+    [log] = rocm_home.glob("logs/*-benchmark-*/build.log")
+    assert (ended.returncode, f"log: {log}" in ended.stderr) == (1, True)
+    assert "no_such_module" in log.read_text()
