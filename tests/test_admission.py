@@ -68,7 +68,7 @@ def compile_all(runner, tmp_path):
     address = tmp_path / "admission"
     own = {"family": "hcc", "flags": [], "split": False, "ccache": None}
     settings = {"tree": str(Path.cwd()), "records": ".", "journal": "journal", "cache_down": "down"}
-    settings |= {"miss": "./miss", "admission": str(address), "plain": True, "host": own}
+    settings |= {"miss": "./miss", "admission": str(address), "plain": False, "host": own}
     settings |= {"huge_pages": "huge-pages.so"}
     launch = [sys.executable, "-BIS", str(SCRIPTS / "launch.py")]
     miss = "#!/bin/sh\nexec '{}' {} '{}' miss settings \"$@\"".format(*launch)
@@ -77,11 +77,11 @@ def compile_all(runner, tmp_path):
         argv = [*launch, "job", "settings", "host", "sh", "cc", "-c", f"{name}.cpp", "-o", name]
         return subprocess.run(argv, capture_output=True, text=True)
 
-    def run(script, gib_by_name, max_memory=None):
+    def run(script, gib_by_name, max_memory=None, free=lambda: 10 * GIB):
         write(".", {"settings": json.dumps(settings), "miss": miss, "cc": script})
         Path("miss").chmod(0o755)
         costs = {name: Cost("host", 1, gib * GIB) for name, gib in gib_by_name.items()}
-        supervisor = Supervisor(runner, Jobs(4, "", max_memory), costs, None, 0, lambda: 10 * GIB)
+        supervisor = Supervisor(runner, Jobs(4, "", max_memory), costs, None, 0, free)
         with supervising(supervisor, address), ThreadPoolExecutor(4) as pool:
             return list(pool.map(one, costs))
 
@@ -123,6 +123,28 @@ def test_a_file_that_does_not_fit_alone_is_named_with_its_need(compile_all):
     (ended,) = compile_all("kill -9 $$", {"a": 12})
     assert ended.returncode
     assert "a.cpp: error: this file alone does not fit in memory: it needs 12288" in ended.stderr
+
+
+@pytest.mark.parametrize(("gib", "is_tuned"), [(7, True), (9, False)])
+def test_a_file_that_nearly_fills_the_memory_is_compiled_frugally(
+    compile_all, monkeypatch, gib, is_tuned
+):
+    monkeypatch.delenv("GLIBC_TUNABLES", raising=False)
+    compile_all('echo "code $GLIBC_TUNABLES" > $4', {"a": gib})
+    assert ("hugetlb" in Path("a").read_text()) == is_tuned
+    assert json.loads(Path("journal").read_text())["kills"] == 0
+
+
+def test_a_job_is_ended_and_tried_again_before_the_machine_thrashes(compile_all):
+    script = "if mkdir full; then sleep 60; exit 1; fi; rmdir full; echo code > $4"
+    (ended,) = compile_all(script, {"a": 1}, free=lambda: 0 if Path("full").exists() else 10 * GIB)
+    assert (ended.returncode, json.loads(Path("journal").read_text())["kills"]) == (0, 1)
+
+
+def test_the_last_try_is_left_to_run_however_little_is_free(compile_all):
+    script = "if mkdir once; then sleep 60; fi; sleep 2.5; echo code > $4"
+    (ended,) = compile_all(script, {"a": 1}, free=lambda: 0)
+    assert (ended.returncode, json.loads(Path("journal").read_text())["kills"]) == (0, 1)
 
 
 def test_an_ordinary_error_is_not_tried_again(compile_all):

@@ -17,7 +17,7 @@ from typing import Any
 import psutil
 
 from hipwright.build.admission import Claim, admit
-from hipwright.build.costs import Cost
+from hipwright.build.costs import MIB, Cost
 from hipwright.build.headers import Headers
 from hipwright.build.jobs import Jobs, resources
 from hipwright.files import remove
@@ -27,6 +27,10 @@ _LOOK_EVERY_SECONDS = 1.0
 _USABLE_SHARE = 0.95
 """The rest is for launchers, and for the kernel's own needs."""
 _PRECOMPILING_FACTOR = 1.8
+_FRUGAL_FROM_SHARE = 0.8
+"""A file that needs this much of the room goes without all that trades memory for speed."""
+_LEAST_FREE_BYTES = 64 * MIB
+"""Below this, the kernel may drop and reread the compilers' code for minutes before it kills."""
 _LOWER_AFTER_KILL = 0.9
 _LEAST_TRUST = 0.5
 
@@ -38,6 +42,7 @@ class _Job:
     claim: Claim
     answer: dict[str, Any]
     is_running: bool = False
+    is_last_try: bool = False
 
     @property
     def pid(self) -> int:
@@ -49,6 +54,13 @@ def _compilers_of(pid: int) -> Iterator[psutil.Process]:
     # In a container of another kernel or user, the processes are out of sight.
     with suppress(psutil.Error):
         yield from psutil.Process(pid).children(recursive=True) if pid else ()
+
+
+def _kill_compilers(job: _Job) -> None:
+    """Parents come first, so hcc cannot exit 0 without a part of it."""
+    for process in _compilers_of(job.pid):
+        with suppress(psutil.Error):
+            process.kill()
 
 
 class Supervisor:
@@ -71,7 +83,8 @@ class Supervisor:
 
     def _look(self) -> None:
         """Count what is free now, and what the running jobs really hold."""
-        held = 0
+        held, free = 0, self._free_memory()
+        can_retry: list[tuple[int, _Job]] = []
         for job in self._jobs.values():
             own = 0
             for process in _compilers_of(job.pid) if job.is_running else ():
@@ -82,7 +95,11 @@ class Supervisor:
                     Path(f"/proc/{process.pid}/oom_score_adj").write_text("1000")
             job.claim.bytes = max(job.claim.bytes, own)
             held += own
-        usable = (self._free_memory() + held) * _USABLE_SHARE
+            if own and not job.is_last_try:
+                can_retry.append((own, job))
+        if free < _LEAST_FREE_BYTES and can_retry:
+            _kill_compilers(max(can_retry, key=lambda each: each[0])[1])
+        usable = (free + held) * _USABLE_SHARE
         self._room = min(usable, self._limits.max_memory or math.inf)
         self._looked = time.monotonic()
 
@@ -93,6 +110,7 @@ class Supervisor:
         answer: dict[str, Any] = {
             "header": None,
             "precompile": False,
+            "frugal": need > self._room * _FRUGAL_FROM_SHARE,
             "recorded": need if cost and cost.is_measured else 0,
         }
         if kills := request["kills"]:
@@ -100,7 +118,7 @@ class Supervisor:
             need = max(need, 2 * request["killed_at"]) if kills == 1 else math.inf
             how = "with more room" if kills == 1 else "alone"
             self._runner.note(f"the compiler was killed for memory. Trying again {how}: {name}")
-        elif self._headers:
+        elif self._headers and not answer["frugal"]:
             header, precompile = self._headers.assign(name, request["part"])
             answer |= {"header": header, "precompile": precompile}
             need *= _PRECOMPILING_FACTOR if precompile else 1
@@ -115,6 +133,7 @@ class Supervisor:
             job = jobs[claim]
             job.is_running = True
             answer = job.answer | {"alone": claim.bytes >= room, "room": self._room}
+            job.is_last_try = bool(job.request["kills"] and answer["alone"])
             with suppress(OSError):
                 job.line.sendall(json.dumps(answer).encode() + b"\n")
 
@@ -134,6 +153,7 @@ class Supervisor:
             for each in (listener, stop):
                 selector.register(each, selectors.EVENT_READ, each)
             try:
+                self._look()
                 while stop not in (
                     ready := [k.data for k, _ in selector.select(_LOOK_EVERY_SECONDS)]
                 ):

@@ -24,7 +24,7 @@ _NO_MEMORY = re.compile(
     rb"|instance of '(?:std::|St9)bad_alloc'",
     re.M,
 )
-_UNSUPERVISED = {"header": None, "precompile": False, "alone": True, "room": 0}
+_UNSUPERVISED = {"header": None, "precompile": False, "frugal": False, "alone": True, "room": 0}
 
 
 def _kills_so_far() -> "list[bytes]":
@@ -104,7 +104,8 @@ class Miss:
                 grant = _ask(self._settings["admission"], request, line)
                 waited += time.time() - asked
                 before = _kills_so_far()
-                ended = self._compile(grant, bool(request["kills"]) or self._settings["plain"])
+                is_frugal = request["kills"] or grant["frugal"] or self._settings["plain"]
+                ended = self._compile(grant, bool(is_frugal))
             if not (self._was_killed(ended) or self._died_silently(ended, before)):
                 break
             if request["kills"] and grant["alone"]:
