@@ -57,6 +57,11 @@ def prerequisites(rule: bytes) -> "list[bytes]":
     return [re.sub(rb"\\([ #])", rb"\1", each).replace(b"$$", b"$") for each in words]
 
 
+def files_read(command: "list[str]") -> "list[bytes]":
+    """By the make rule that the command has written."""
+    return prerequisites(read(value_after("-MF", command)))
+
+
 def make_rule(target: bytes, files: "list[bytes]") -> bytes:
     def escaped(name: bytes) -> bytes:
         return re.sub(rb"([ #])", rb"\\\1", name).replace(b"$", b"$$")

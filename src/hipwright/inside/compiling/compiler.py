@@ -6,7 +6,7 @@ to run, and a build that only hits the cache makes none.
 
 import os
 
-from . import tuning
+from . import edits, tuning
 from .commands import (
     Ended,
     make_rule,
@@ -60,9 +60,10 @@ class Compiler:
             command += ["-fpch-instantiate-templates", "-S", "-Xclang", "-emit-pch"]
             command += ["--no-gpu-bundle-output"] * (self._part == "device")
             command += ["-x", "hip" if self._is_hip else "c++", header]
+        write(header + ".started", b"")
         ended, files = self._run(command, self._precompiled(header))
         if ended.status == 0:
-            write(header + ".read", b"\n".join(files))
+            write(header + ".read", b"\n".join(sorted(set(files) - {os.fsencode(header)})))
         return ended
 
     def compile(self, header: "str | None", is_frugal: bool) -> Ended:
@@ -83,5 +84,12 @@ class Compiler:
         return ended
 
 
+def made_at(header: str) -> int:
+    return os.stat(header + ".started").st_ctime_ns
+
+
 def is_ready(header: str) -> bool:
-    return os.path.exists(header + ".read")
+    """It is made, and nothing in it has been saved since."""
+    return os.path.exists(header + ".read") and not edits.any_changed(
+        read(header + ".read").splitlines(), made_at(header), edits.now(header)
+    )

@@ -10,8 +10,9 @@ import re
 import sys
 import time
 
-from . import passes
-from .commands import Ended, source_of, take, value_after, write
+from . import edits, passes
+from .commands import Ended, files_read, source_of, take, value_after, write
+from .lookups import Lookups, take_note
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +29,9 @@ class Job:
         self._cache_down = settings["cache_down"]
         self._kind = kind
         self._output = output
+        self._tree = settings["tree"]
+        self.names = set()  # type: set[str]
+        """Of the files that were read or looked for."""
         self._name = os.path.relpath(output, settings["tree"])
         self.messages = b""
         self.cpu_seconds = 0.0
@@ -52,19 +56,51 @@ class Job:
             "CCACHE_STATSLOG": self._output + ".statistics",
         }
 
-    def run(self, part: str, command: "list[str]") -> int:
+    def _through_cache(self, part: str, command: "list[str]", variant: str) -> Ended:
         about = {"object": self._name, "kind": self._kind, "part": part}
         environment = {"HIPWRIGHT_JOB": json.dumps(dict(about, report=self._output + ".cost"))}
         if self._own["ccache"]:
             environment.update(self._own["ccache"], CCACHE_PREFIX=self._miss, **self._storage())
+            environment["CCACHE_COMPILERCHECK"] += variant
         ended = Ended(["ccache" if self._own["ccache"] else self._miss] + command, **environment)
         if re.search(rb"_storage_(error|timeout)$", take(self._output + ".statistics"), re.M):
             write(self._cache_down, b"")
-        self.messages += ended.messages
         self.cpu_seconds += ended.cpu_seconds
         self.peak_bytes = max(self.peak_bytes, ended.peak_bytes)
         self.compiles += map(json.loads, take(self._output + ".cost").decode().splitlines())
+        return ended
+
+    def run(self, part: str, command: "list[str]") -> int:
+        variant = ""
+        while True:
+            ended = self._through_cache(part, command, variant)
+            messages, note = take_note(ended.messages)
+            if ended.status:
+                break
+            lookups = Lookups(self._tree, command, files_read(command))
+            note = note or lookups.note()
+            present = lookups.present(note["tested"])
+            if present == note["present"]:
+                self.names |= lookups.names(note["tested"])
+                break
+            # That object is for another set of headers. This set has a key of its own.
+            variant = "-" + hashlib.sha256(json.dumps([variant, present]).encode()).hexdigest()
+        self.messages += messages
         return ended.status
+
+    def make(self, command: "list[str]", unit: str, placeholder: str) -> int:
+        """ninja would take an object for current that is newer than an edit which it lacks."""
+        while True:
+            self.messages, started = b"", edits.now(self._output)
+            if self._own["split"]:
+                status = passes.compile_apart(self, command, unit, placeholder)
+            else:
+                status = self.run("whole", command)
+            if status:
+                return status
+            if not edits.any_changed(files_read(command), started, edits.now(self._output)):
+                write(self._output + ".names", b"\0".join(map(os.fsencode, self.names)))
+                return status
 
     def costs(self) -> "dict[str, Any]":
         """The file's own costs are apart from those of waiting, retrying and precompiling."""
@@ -103,10 +139,7 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
         command += ["-MD", "-MT", output, "-MF", output + ".d"]
     started = time.time()
     job = Job(settings, kind, output)
-    if settings[kind]["split"]:
-        status = passes.compile_apart(job, command, key[:16], settings["placeholder"])
-    else:
-        status = job.run("whole", command)
+    status = job.make(command, key[:16], settings["placeholder"])
     if status and "HIPWRIGHT_ONLY_CACHED" in os.environ:
         return status
 

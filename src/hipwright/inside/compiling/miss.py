@@ -10,8 +10,10 @@ import socket
 import sys
 import time
 
-from .commands import Ended, read, source_of, value_after
-from .compiler import Compiler, is_ready
+from . import edits
+from .commands import Ended, files_read, read, source_of, value_after
+from .compiler import Compiler, is_ready, made_at
+from .lookups import Lookups, with_note
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,10 +55,18 @@ class Miss:
         )
         self._cpu_seconds = 0.0
         self._how = "plain"
+        self._note = {}  # type: dict[str, list[str]]
 
     def _counted(self, ended: Ended) -> Ended:
         self._cpu_seconds += ended.cpu_seconds
         return ended
+
+    def _is_current(self, since: int) -> bool:
+        """ccache reads the headers after the compiler has, and would store old code under them."""
+        files, tree = files_read(self._command), self._settings["tree"]
+        self._note = Lookups(tree, self._command, files).note()
+        files += [os.fsencode(os.path.join(tree, each)) for each in self._note["present"]]
+        return not edits.any_changed(files, since, edits.now(self._job["report"]))
 
     def _compile(self, grant: "dict[str, Any]", is_frugal: bool) -> Ended:
         header = grant["header"]
@@ -66,10 +76,14 @@ class Miss:
         if header and is_ready(header):
             ended = self._counted(self._compiler.compile(header, is_frugal))
             self._how = "precompiled"
-            if not ended.status or self._was_killed(ended):
+            if self._was_killed(ended) or (not ended.status and self._is_current(made_at(header))):
                 return ended
             self._how = "fell back"
-        return self._counted(self._compiler.compile(None, is_frugal))
+        while True:
+            started = edits.now(self._job["report"])
+            ended = self._counted(self._compiler.compile(None, is_frugal))
+            if ended.status or self._is_current(started):
+                return ended
 
     @staticmethod
     def _was_killed(ended: Ended) -> bool:
@@ -122,7 +136,7 @@ class Miss:
         }
         with open(self._job["report"], "a") as stream:
             stream.write(json.dumps(report) + "\n")
-        sys.stderr.buffer.write(ended.messages)
+        sys.stderr.buffer.write(with_note(ended.messages, self._note))
         return ended.status
 
 

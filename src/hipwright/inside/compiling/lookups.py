@@ -1,0 +1,95 @@
+"""The headers that a compile looked for and did not read, which neither ccache nor ninja knows.
+
+A new file can come before a header on the include path, or answer a `__has_include`. So a compile
+notes which such files are there, in a last line of its messages, which ccache stores. A cached
+object is good only while the same ones are there.
+"""
+
+import json
+import os
+import re
+
+from .commands import read
+
+_MARK = b"\nhipwright-lookups "
+_TESTED = re.compile(rb'__has_include(?:_next)?\s*\(\s*[<"]([^>"\n]+)')
+_FOLDER_FLAG = re.compile(r"(?:-I|-isystem|-iquote|-idirafter|--include-directory=)(.*)")
+# Where the folders end that a compiler searches unasked.
+_BUILT_IN = re.compile(r"(?<=/)(?:include[\w-]*|\w+-linux-\w+|c\+\+/[^/]+|cuda_wrappers)/")
+
+
+def _search_path(command: "list[str]") -> "set[str]":
+    matches = zip(map(_FOLDER_FLAG.fullmatch, command), command[1:] + [""])
+    given = {found.group(1) or following for found, following in matches if found}
+    return given | set(map(os.path.abspath, given))
+
+
+class Lookups:
+    def __init__(self, tree: str, command: "list[str]", files: "list[bytes]") -> None:
+        """`files` are those that the compile read."""
+        self._tree = tree + "/"
+        self._files = files
+        self._search_path = {each.rstrip("/") + "/" for each in _search_path(command)}
+        self._read = {}  # type: dict[str, set[str]]
+        for each in files:
+            folder, _, name = os.fsdecode(each).rpartition("/")
+            self._read.setdefault(folder or ".", set()).add(name)
+        self._listings = {}  # type: dict[str, set[str]]
+
+    def _listing(self, folder: str) -> "set[str]":
+        if folder not in self._listings:
+            self._listings[folder] = set(os.listdir(folder) if os.path.isdir(folder) else ())
+        return self._listings[folder]
+
+    def _spellings(self, folder: str) -> "set[str]":
+        """What can stand before the last slash of an #include that led to this folder."""
+        forms = {folder + "/", os.path.abspath(folder) + "/"}
+        found = {
+            each[len(top) :] for each in forms for top in self._search_path if each.startswith(top)
+        }
+        for each in forms:
+            if not each.startswith(self._tree):
+                found.update(each[top.end() :] for top in _BUILT_IN.finditer(each))
+        return {each.rstrip("/") for each in found}
+
+    def present(self, tested: "list[str]") -> "list[str]":
+        """The files of the tree that were not read, but have a name that was looked up."""
+        wanted = {}  # type: dict[str, set[str]]
+        for folder, names in self._read.items():
+            for spelling in self._spellings(folder):
+                wanted.setdefault(spelling, set()).update(names)
+        for spelling, name in map(os.path.split, tested):
+            wanted.setdefault(spelling, set()).add(name)
+        first_steps = {each: each.partition("/")[0] for each in wanted}
+        # An #include with quotes looks beside the file that holds it, too.
+        starts = {os.path.abspath(each) for each in self._search_path.union(self._read)}
+        found = set()  # type: set[tuple[str, str]]
+        for start in (each for each in starts if (each + "/").startswith(self._tree)):
+            steps = self._listing(start) | {"", ".", ".."}
+            for spelling in (each for each, step in first_steps.items() if step in steps):
+                folder = os.path.normpath(os.path.join(start, spelling))
+                found.update((folder, name) for name in self._listing(folder) & wanted[spelling])
+        for folder, names in self._read.items():
+            whole = os.path.abspath(folder)
+            found.difference_update((whole, name) for name in names)
+        return sorted(os.path.relpath(os.path.join(*each), self._tree) for each in found)
+
+    def note(self) -> "dict[str, list[str]]":
+        texts = map(read, filter(os.path.isfile, self._files))
+        tested = sorted({os.fsdecode(name) for text in texts for name in _TESTED.findall(text)})
+        return {"tested": tested, "present": self.present(tested)}
+
+    def names(self, tested: "list[str]") -> "set[str]":
+        """The object has to be looked at again when a file with one of these comes or goes."""
+        return set(map(os.path.basename, tested)).union(*self._read.values())
+
+
+def with_note(messages: bytes, note: "dict[str, list[str]]") -> bytes:
+    return messages + _MARK + json.dumps(note).encode() + b"\n"
+
+
+def take_note(messages: bytes) -> "tuple[bytes, dict[str, list[str]]]":
+    """ccache's own messages can come after it. There is none where ccache gave the job up."""
+    before, _, rest = messages.partition(_MARK)
+    line, _, after = rest.partition(b"\n")
+    return before + after, json.loads(line.decode() or "{}")
