@@ -33,6 +33,13 @@ class Debian(Model):
     """The time of a Debian snapshot that has the versions that the pins lock."""
 
 
+class Addition(Model):
+    """What a root file system gets on top of another, whose files it shares."""
+
+    install: tuple[tuple[_Package, ...], ...] = ()
+    setup: tuple[Text, ...] = ()
+
+
 class ToolchainRecipe(Versioned):
     name: Annotated[str, matching(r"\w[\w.+-]*", "letters, digits, '.', '+' and '-'")]
     kind: Kind
@@ -41,6 +48,7 @@ class ToolchainRecipe(Versioned):
     image: Address | None = None
     setup: tuple[Text, ...] = ()
     """Shell commands, run once as root, that finish a root file system or an image."""
+    additions: tuple[Addition, ...] = ()
     python: Text = "python3"
     requirements: tuple[Requirement, ...] = ()
     environment: Variables = {}
@@ -51,6 +59,8 @@ class ToolchainRecipe(Versioned):
             raise ValueError("a toolchain has the key 'debian' if and only if its kind is rootfs")
         if (self.kind == "container") != (self.image is not None):
             raise ValueError("a toolchain has the key 'image' if and only if its kind is container")
+        if self.additions and self.kind != "rootfs":
+            raise ValueError("only a toolchain of kind rootfs takes 'additions'")
         if self.kind == "host" and self.setup:
             raise ValueError("a host toolchain takes no 'setup': hipwright never changes the host")
         return self

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hipwright import debian_mirror, network, process
 from hipwright.errors import MachineLacks, Unreachable
-from hipwright.recipe.toolchain import Debian
+from hipwright.recipe.toolchain import Addition, Debian
 from hipwright.secrets import public_url
 from hipwright.toolchain.base import proxies
 from hipwright.workspace import GIB
@@ -79,6 +79,14 @@ def _source_line(mirror: str, suite: str) -> str:
     return f"deb [check-valid-until=no signed-by={KEYRING}] {mirror} {suite} main"
 
 
+def installing(debian: Debian, addition: Addition, *apt_flags: str) -> list[str]:
+    """Lines for the shell of a root file system."""
+    apt = [*_APT, *apt_flags]
+    install = [*apt, "install", "--no-install-recommends", *debian.apt_flags]
+    commands = [[*apt, "update"], *([*install, *packages] for packages in addition.install)]
+    return list(map(shlex.join, commands + [["sh", "-ec", step] for step in addition.setup]))
+
+
 def _setup_script(debian: Debian, setup: tuple[str, ...]) -> str:
     def append(text: str, path: str) -> str:
         return f"printf '%s\\n' {shlex.quote(text)} >> {path}"
@@ -90,10 +98,7 @@ def _setup_script(debian: Debian, setup: tuple[str, ...]) -> str:
         steps.append(
             append(_source_line(debian_mirror.main_mirror(), suite), "/etc/apt/sources.list")
         )
-    steps.append(shlex.join([*_APT, "update"]))
-    install = [*_APT, "install", "--no-install-recommends", *debian.apt_flags]
-    steps += [shlex.join([*install, *packages]) for packages in debian.install]
-    steps += [shlex.join(["sh", "-ec", step]) for step in setup]
+    steps += installing(debian, Addition(install=debian.install, setup=setup))
     # The host's copies are bound over these.
     return "\n".join([*steps, "touch /etc/hosts /etc/resolv.conf"])
 

@@ -10,7 +10,7 @@ from hipwright.errors import MachineLacks
 from hipwright.toolchain.base import GPU_DEVICES, View
 
 _APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
-_ISOLATION = ("--proc", "/proc", "--unshare-pid", "--die-with-parent")
+ISOLATION = ("--proc", "/proc", "--unshare-pid", "--die-with-parent")
 
 
 @cache
@@ -20,7 +20,7 @@ def lack() -> MachineLacks | None:
         program = process.require("bwrap", "bubblewrap", "entering a toolchain")
     except MachineLacks as error:
         return error
-    output = process.capture(process.Command([program, "--ro-bind", "/", "/", *_ISOLATION, "true"]))
+    output = process.capture(process.Command([program, "--ro-bind", "/", "/", *ISOLATION, "true"]))
     if not output.status:
         return None
     if _APPARMOR_SWITCH.exists() and _APPARMOR_SWITCH.read_text().strip() == "1":
@@ -54,6 +54,15 @@ def show(root: Path, names: Iterable[str], bind: str) -> list[str]:
     return arguments
 
 
+def start() -> list[str]:
+    return [shutil.which("bwrap") or "bwrap"]
+
+
+def network() -> list[str]:
+    files = ("/etc/hosts", "/etc/resolv.conf")
+    return [word for file in files for word in ("--ro-bind-try", file, file)]
+
+
 def gpu() -> list[str]:
     devices = (*GPU_DEVICES, "/dev/shm")
     return [word for device in devices for word in ("--dev-bind-try", device, device)]
@@ -67,12 +76,12 @@ def command(
         for each in view.mounts
         for word in ("--bind" if each.writable else "--ro-bind", str(each.host), each.fixed)
     ]
-    start = [shutil.which("bwrap") or "bwrap", *root, *mounts, "--chdir", view.cwd]
+    outer = [*start(), *root, *mounts, "--chdir", view.cwd]
     if view.terminal:
         # Ctrl-C is for the user's program. It would end bubblewrap, so that ignores it.
-        start = ["/bin/sh", "-c", 'trap "" INT QUIT; exec "$@"', "sh", *start]
-        inner = [*_ISOLATION, "env", "--default-signal=INT,QUIT", "--", *argv]
+        outer = ["/bin/sh", "-c", 'trap "" INT QUIT; exec "$@"', "sh", *outer]
+        inner = [*ISOLATION, "env", "--default-signal=INT,QUIT", "--", *argv]
     else:
-        inner = [*_ISOLATION, "--", *argv]
+        inner = [*ISOLATION, "--", *argv]
     # Variables go in the environment, since anyone can read a command line.
-    return process.Command([*start, *inner], environment, inner=argv)
+    return process.Command([*outer, *inner], environment, inner=argv)

@@ -13,10 +13,10 @@ from hipwright.recipe.toolchain import ToolchainRecipe
 from hipwright.runner import Runner
 from hipwright.toolchain import bootstrap, bubblewrap
 from hipwright.toolchain.base import Mount, View
+from hipwright.toolchain.extending import extend
 
 SYSTEM_FOLDERS = ("usr", "etc", "opt", "var/lib", "bin", "sbin", "lib", "lib32", "lib64")
 _PATH = "/usr/local/bin:/usr/bin:/bin"
-_NAME_FILES = ("/etc/hosts", "/etc/resolv.conf")
 
 
 class RootfsToolchain:
@@ -29,28 +29,41 @@ class RootfsToolchain:
         snapshot = re.findall(r"\d{8}T\d{6}Z", os.environ.get(debian_mirror.SETTING, ""))
         made_from = recipe.debian.model_dump(exclude={"disk_gib", "snapshot"})
         name = f"{recipe.debian.suite}-{digest(made_from, recipe.setup, snapshot)[:12]}"
-        self.root = runner.workspace.area("toolchains") / name
+        self._roots = [runner.workspace.area("toolchains") / name]
+        for each in recipe.additions:
+            name = f"{recipe.debian.suite}-{digest(name, each.model_dump())[:12]}"
+            self._roots.append(self._roots[0].with_name(name))
+        self.root = self._roots[-1]
 
     def check(self) -> None:
         if lack := bubblewrap.lack():
             raise lack
-        if not self.root.exists():
+        if not any(each.exists() for each in self._roots):
             self._runner.workspace.require_room(
                 self._debian.disk_gib, f"toolchain {self.recipe.name}"
             )
             bootstrap.check(self._debian)
 
-    def create(self) -> bool:
-        with self._runner.lock(self.root):
-            if self.root.exists():
+    def _make(self, depth: int) -> bool:
+        runner, recipe, root = self._runner, self.recipe, self._roots[depth]
+        with runner.lock(root):
+            if root.exists():
                 return False
-            self._runner.note(
-                f"making toolchain {self.recipe.name}, once: {self._debian.disk_gib:g} GiB"
-            )
-            with replacing(self.root) as partial:
-                command = bootstrap.command(self._debian, self.recipe.setup, partial)
-                self._runner.execute(command, "making the root file system")
+            if depth:
+                self._make(depth - 1)
+            with replacing(root) as partial:
+                if depth:
+                    base, addition = self._roots[depth - 1], recipe.additions[depth - 1]
+                    extend(runner, base, partial, self._debian, addition)
+                else:
+                    size = f"{self._debian.disk_gib:g} GiB"
+                    runner.note(f"making toolchain {recipe.name}, once: {size}")
+                    command = bootstrap.command(self._debian, recipe.setup, partial)
+                    runner.execute(command, "making the root file system")
         return True
+
+    def create(self) -> bool:
+        return self._make(len(self._roots) - 1)
 
     def identity(self) -> str:
         packages = self.root / "var/lib/dpkg/status"
@@ -64,10 +77,7 @@ class RootfsToolchain:
         root += ["--dev", "/dev", "--ro-bind-try", "/sys", "/sys", "--tmpfs", "/tmp"]
         if view.gpu:
             root += bubblewrap.gpu()
-        if view.network:
-            root += [word for file in _NAME_FILES for word in ("--ro-bind-try", file, file)]
-        else:
-            root.append("--unshare-net")
+        root += bubblewrap.network() if view.network else ["--unshare-net"]
         return bubblewrap.command(argv, view, root, {"PATH": _PATH, **view.environment})
 
     def local_file(self, path: str) -> AbstractContextManager[Path]:

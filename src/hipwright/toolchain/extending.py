@@ -1,0 +1,50 @@
+"""A root file system on top of another. It costs only what is added."""
+
+import os
+import shutil
+from pathlib import Path
+
+from hipwright.process import Command
+from hipwright.recipe.toolchain import Addition, Debian
+from hipwright.runner import Runner
+from hipwright.toolchain import bootstrap, bubblewrap
+from hipwright.toolchain.base import proxies
+
+_SHARED_FROM_BYTES = 256 * 1024
+_SHARED_FOLDERS = ("usr", "opt")
+_AS_ROOT = ("--unshare-user", "--uid", "0", "--gid", "0")
+
+
+def _copy(base: Path, root: Path) -> None:
+    """Large programs and libraries become hard links, since dpkg and sed -i replace a file.
+
+    The others are copied, since a script may write into one.
+    """
+    shared = tuple(f"{base / each}/" for each in _SHARED_FOLDERS)
+
+    def place(source: str, destination: str) -> None:
+        if source.startswith(shared) and os.path.getsize(source) >= _SHARED_FROM_BYTES:
+            os.link(source, destination)
+        else:
+            shutil.copy2(source, destination)
+
+    def devices(folder: str, names: list[str]) -> list[str]:
+        return names if Path(folder) == base / "dev" else []
+
+    shutil.copytree(base, root, symlinks=True, copy_function=place, ignore=devices)
+
+
+def extend(runner: Runner, base: Path, root: Path, debian: Debian, addition: Addition) -> None:
+    names = [name for each in addition.install for name in each]
+    runner.note(f"adding {', '.join(names) or 'set-up steps'} to the toolchain, once")
+    _copy(base, root)
+    steps = bootstrap.installing(debian, addition, "-o", "APT::Sandbox::User=root")
+    script = "\n".join([*steps, "apt-get clean", "find /var/lib/apt/lists -type f -delete"])
+    mounts = ["--bind", str(root), "/", "--dev", "/dev", "--tmpfs", "/tmp", *bubblewrap.network()]
+    argv = [*bubblewrap.start(), *(_AS_ROOT if os.getuid() else ()), *mounts, *bubblewrap.ISOLATION]
+    environment = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "DEBIAN_FRONTEND": "noninteractive"}
+    inner = ["sh", "-ec", script]
+    runner.execute(
+        Command([*argv, "--chdir", "/", *inner], environment | proxies(), inner=inner),
+        "adding to the root file system",
+    )
