@@ -16,6 +16,7 @@ source:
     # It makes every version 2.6.0+debian.
     skip_patches: [2000-version.patch]
 toolchain: debian-rocm6.4
+host_compiler: clang
 locks:
   rocm: "6.4"
   compiler: "21.1"
@@ -27,7 +28,7 @@ patches:
   - own-rocm-version-header
   - no-composable-kernel
   - no-gloo-hip
-  - no-rpc-without-tensorpipe
+  - system-libuv
 generate:
   - file: cmake/public/rocm_version.h
     reason: Debian has no rocm-core, whose header tells PyTorch the ROCm version.
@@ -48,22 +49,23 @@ generate:
 features:
   USE_DISTRIBUTED: true
   USE_GLOO: true
+  USE_KINETO: true
   USE_MKLDNN: true
+  USE_OPENMP: true
   USE_SYSTEM_LIBS: true
+  USE_TENSORPIPE: true
   BUILD_TEST: false
   USE_FBGEMM: false
   USE_FLASH_ATTENTION: false
   USE_GFLAGS: false
   USE_GLOG: false
   USE_ITT: false
-  USE_KINETO: false
   USE_MAGMA: false
   USE_MEM_EFF_ATTENTION: false
   USE_MPI: false
   USE_NCCL: false
   USE_NNPACK: false
   USE_PYTORCH_QNNPACK: false
-  USE_TENSORPIPE: false
   USE_XNNPACK: false
 environment:
   BLAS: OpenBLAS
@@ -71,6 +73,8 @@ environment:
 cmake:
   # Debian turns this on. A wheel cannot hold the links that it makes, so it would hold copies.
   HAVE_SOVERSION: "OFF"
+  # Debian has no roctracer, so torch.profiler sees the CPU alone.
+  LIBKINETO_NOROCTRACER: "ON"
 companions:
   vision: vision-0.21-debian
   audio: audio-2.6-debian

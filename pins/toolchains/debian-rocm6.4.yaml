@@ -23,3 +23,6 @@ debian:
        librocthrust-dev/sid]
     # Last, since gloo needs Open MPI, whose UCX in trixie would bring ROCm 5.7.
     - [libdnnl-dev, libgloo-dev, libideep-dev, libopenblas-dev]
+additions:
+  # OpenMP for clang, and what RPC and torch.distributed's default store need.
+  - install: [[libomp-21-dev/sid, libtensorpipe-dev, libuv1-dev]]

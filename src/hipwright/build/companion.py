@@ -37,6 +37,7 @@ class _Build:
         pin = torch.plan.pin
         own = {"name": f"{pin.name}-{companion.name}", "source": companion.source}
         own |= {"version": companion.version, "features": {}, "generate": (), "cmake": {}}
+        own |= {"host_compiler": "default"}
         self.plan = replace(
             torch.plan,
             pin=pin.model_copy(update=own),

@@ -49,7 +49,7 @@ class Headers:
         """0 where no header can be made. clang makes one for a single target only."""
         if part == "device" and self._site.plan.targets[1:]:
             return 0
-        family = self._site.tools.facts.host_family if part == "whole" else "clang"
+        family = self._site.host_compiler.family if part == "whole" else "clang"
         return _COST_IN_PARSES.get(family, 0)
 
     def chosen(self, name: str, part: str) -> Precompiled | None:

@@ -13,7 +13,7 @@ from packaging.version import Version
 from hipwright import process
 from hipwright.build.graph import Compilation, Edge, Graph, escape, unescape
 from hipwright.build.plan import HIP_CLANG_FLAGS, HOST_FLAGS
-from hipwright.build.site import Site
+from hipwright.build.site import OBJECT_FORMAT, Site
 from hipwright.errors import BuildFailed
 from hipwright.files import digest, text_of, write_json, write_text
 from hipwright.inside import SCRIPTS
@@ -51,11 +51,12 @@ def _ccache(site: Site, compiler: str) -> dict[str, str] | None:
         "CCACHE_DIR": site.view.path(site.runner.workspace.area("cache")),
         "CCACHE_MAXSIZE": "20G",
         # By default ccache would look only at the hipcc wrapper's time and size.
-        "CCACHE_COMPILERCHECK": f"string:{compiler}" + "-plain" * (not site.plan.speedups),
+        "CCACHE_COMPILERCHECK": f"string:{OBJECT_FORMAT}-{compiler}"
+        + "-plain" * (not site.plan.speedups),
         # The list of headers comes from the compile itself, with no run of the preprocessor.
         "CCACHE_DEPEND": "1",
-        # Generated headers are often as new as the job. Their content is still compared.
-        "CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime,pch_defines,time_macros",
+        # By the change time, ccache stores nothing of a job during which a header was saved.
+        "CCACHE_SLOPPINESS": "include_file_mtime,pch_defines,time_macros",
         **from_user("CCACHE_MAXSIZE"),
     }
 
@@ -85,10 +86,10 @@ def _settings(site: Site, environment: Mapping[str, str]) -> dict[str, Any]:
             "ccache": _ccache(site, hip_check) if is_clang else None,
         },
         "host": {
-            "family": facts.host_family,
+            "family": site.host_compiler.family,
             "flags": HOST_FLAGS[site.plan.profile],
             "split": False,
-            "ccache": _ccache(site, facts.host_digest),
+            "ccache": _ccache(site, site.host_compiler.digest),
         },
     }
 
@@ -193,7 +194,7 @@ def adapt_graph(site: Site, graph: Graph) -> list[dict[str, str]]:
     can_use_mold = (
         site.plan.speedups
         and "mold" in facts.programs
-        and Version(facts.host_compiler) >= _FIRST_COMPILER_WITH_MOLD
+        and Version(site.host_compiler.version) >= _FIRST_COMPILER_WITH_MOLD
     )
     objects = []
     for edge in graph.edges:

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from hipwright.build.host_compiler import HostCompiler, choose_host_compiler
 from hipwright.build.plan import Plan, version_variables
 from hipwright.files import digest
 from hipwright.runner import Runner
@@ -14,6 +15,9 @@ from hipwright.source import era
 from hipwright.source.tree import Tree
 from hipwright.toolchain.base import Mount, View
 from hipwright.toolchain.facts import Facts
+
+OBJECT_FORMAT = 2
+"""Objects and cache entries of format 1 may be stale, so they are never used."""
 
 
 @dataclass(frozen=True)
@@ -98,12 +102,17 @@ class Site:
         return self.plan.version(public, self.tools.facts.rocm)
 
     @cached_property
+    def host_compiler(self) -> HostCompiler:
+        return choose_host_compiler(self.plan, self.tools.facts)
+
+    @cached_property
     def environment(self) -> dict[str, str]:
         """The variables that decide what is compiled."""
         facts = self.tools.facts
         found = {"ROCM_PATH": facts.rocm_path, "HIPWRIGHT_ROCM_VERSION": facts.rocm}
         planned = self.plan.environment([era.target_variable(self.folders.tree)])
         merged = {**self.tools.bare.environment, **found, **planned}
+        merged |= self.host_compiler.variables
         return {name: value for name, value in merged.items() if name not in ("PATH", "HOME")}
 
     @property
@@ -168,6 +177,7 @@ class Site:
     def settings_key(self) -> str:
         """When this changes, nothing in the build folder can be trusted."""
         return digest(
+            OBJECT_FORMAT,
             self.view.toolchain.identity(),
             self.view.path(self.folders.tree),
             self.tools.facts.model_dump(

@@ -2,6 +2,7 @@
 
 import re
 
+from hipwright.build.host_compiler import wants_clang
 from hipwright.build.plan import Plan
 from hipwright.build.site import Tools
 from hipwright.build.stages import Stages
@@ -61,6 +62,8 @@ def prepare_toolchain(
         check_locks(runner, facts, plan.pin.locks, plan.pin.toolchain, plan.allow_other_versions)
         if not facts.ccache:
             runner.warn("ccache is not installed in the toolchain, so nothing is cached")
+        if wants_clang(plan) and not facts.openmp_clang:
+            runner.warn("this toolchain's clang has no OpenMP, so c++ compiles the host files")
         bare = view.adding(**facts.environment)
         view, installed = with_requirements(runner, bare, facts, plan.pin.requirements)
         report.skipped = report.skipped and not installed

@@ -114,6 +114,19 @@ def host_compiler() -> "tuple[str, str, list[str]]":
     return family, version, [each for each in files if each]
 
 
+def is_clang(path: str) -> bool:
+    return bool(re.fullmatch(r"clang(\+\+|-\d+)?", os.path.basename(path)))
+
+
+def has_openmp(clang: str) -> bool:
+    """Without LLVM's run-time library, clang would make every parallel loop a serial one."""
+    if not os.path.isabs(clang):
+        return False
+    library = os.path.join(os.path.dirname(clang), "../lib/libomp.so")
+    header = output(clang, "-print-file-name=include/omp.h").strip()
+    return os.path.isfile(library) and os.path.isfile(header)
+
+
 def stamp(path: str) -> str:
     status = os.stat(path)
     return "{} {} {} {}".format(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
@@ -156,7 +169,9 @@ def main(memo_file: str) -> None:
     memo = json.loads(text_of(memo_file) or "{}")
     compiler, compiler_version, hip_files, needed = hip_compiler(prefix, hipcc)
     host_family, host_version, host_files = host_compiler()
+    clang = os.path.join(os.path.dirname(next(filter(is_clang, hip_files), "")), "clang")
     facts = {
+        "openmp_clang": clang if has_openmp(clang) else "",
         "rocm_path": prefix,
         "rocm": rocm_version(prefix),
         "hipcc": hipcc,

@@ -72,6 +72,8 @@ class Pin(Versioned):
     version: PublicVersion | None = None
     source: Source
     toolchain: ToolchainRecipe
+    host_compiler: Literal["default", "clang"] = "default"
+    """`clang` is the one behind hipcc. `default` is CXX, or else c++."""
     locks: Locks = Locks()
     targets: tuple[Annotated[str, AfterValidator(_processor)], ...] = ()
     patches: tuple[Path, ...] = ()

@@ -22,6 +22,8 @@ class Facts(Model):
     compiler: str
     host_compiler: str
     host_family: str
+    openmp_clang: str = ""
+    """The clang behind hipcc, if it can compile host code with OpenMP."""
     python: str
     glibc: str
     ccache: str
