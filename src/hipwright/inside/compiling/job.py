@@ -28,6 +28,7 @@ class Job:
         self._miss = "false" if "HIPWRIGHT_ONLY_CACHED" in os.environ else settings["miss"]
         self._cache_down = settings["cache_down"]
         self._kind = kind
+        self._host_flags = settings["host"]["flags"]
         self._output = output
         self._tree = settings["tree"]
         self.names = set()  # type: set[str]
@@ -93,7 +94,7 @@ class Job:
         while True:
             self.messages, started = b"", edits.now(self._output)
             if self._own["split"]:
-                status = passes.compile_apart(self, command, unit, placeholder)
+                status = passes.compile_apart(self, command, unit, placeholder, self._host_flags)
             else:
                 status = self.run("whole", command)
             if status:

@@ -75,7 +75,7 @@ class Lookups:
         return sorted(os.path.relpath(os.path.join(*each), self._tree) for each in found)
 
     def note(self) -> "dict[str, list[str]]":
-        texts = map(read, filter(os.path.isfile, self._files))
+        texts = map(read, filter(os.path.isfile, map(os.fsdecode, self._files)))
         tested = sorted({os.fsdecode(name) for text in texts for name in _TESTED.findall(text)})
         return {"tested": tested, "present": self.present(tested)}
 

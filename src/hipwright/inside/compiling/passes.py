@@ -43,7 +43,9 @@ def _join(job: "Job", host: str, device: str, output: str, placeholder: str) -> 
     return ended.status
 
 
-def compile_apart(job: "Job", command: "list[str]", unit: str, placeholder: str) -> int:
+def compile_apart(
+    job: "Job", command: "list[str]", unit: str, placeholder: str, host_flags: "list[str]"
+) -> int:
     """`unit` names the file in both passes, where clang would use a hash that holds the target."""
     if set(command) & set(_LINKED_LATER):
         return job.run("whole", command)
@@ -51,6 +53,7 @@ def compile_apart(job: "Job", command: "list[str]", unit: str, placeholder: str)
     device, host = output + ".device.o", output + ".host.o"
     both = command + ["-cuid=" + unit]
     for_any = [each for each in both if not each.startswith(_TARGET_FLAGS)] + [_ANY_TARGET]
+    for_any += host_flags
     for_any += ["--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", placeholder]
     try:
         status = job.run("device", _writing(both + ["--cuda-device-only"], device))
