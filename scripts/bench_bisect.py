@@ -16,11 +16,11 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hipwright.build.jobs import Jobs
-from hipwright.build.plan import make_plans
-from hipwright.build.site import Folders
-from hipwright.build.stages import Stages
 from hipwright.cli.progress import PlainObserver
+from hipwright.compiler.jobs import Jobs
+from hipwright.pipeline.plan import make_plans
+from hipwright.pipeline.site import Folders
+from hipwright.pipeline.stages import Stages
 from hipwright.recipe.gfx import Target
 from hipwright.recipe.pin import load_pin
 from hipwright.runner import Runner

@@ -22,17 +22,17 @@ import psutil
 from by_hand import CORES, commands_for, configure_by_hand, runner_in, setup_by_hand
 from same_product import differences
 
-from hipwright.build import ninja, pipeline
-from hipwright.build.configure import run_configure
-from hipwright.build.costs import expected_costs
-from hipwright.build.headers import Headers
-from hipwright.build.jobs import Jobs
-from hipwright.build.launcher import GENERATED, JOURNAL
-from hipwright.build.ninja import Object
-from hipwright.build.plan import Plan, make_plans
-from hipwright.build.progress import Peak, read_jobs, watching_memory
-from hipwright.build.site import Site
+from hipwright.compiler.costs import expected_costs
+from hipwright.compiler.jobs import Jobs
+from hipwright.compiler.progress import Peak, read_jobs, watching_memory
 from hipwright.files import remove
+from hipwright.pipeline import driver, ninja
+from hipwright.pipeline.configure import run_configure
+from hipwright.pipeline.headers import Headers
+from hipwright.pipeline.launcher import GENERATED, JOURNAL
+from hipwright.pipeline.ninja import Object
+from hipwright.pipeline.plan import Plan, make_plans
+from hipwright.pipeline.site import Site
 from hipwright.process import Command
 from hipwright.recipe.gfx import parse_targets
 from hipwright.recipe.pin import load_pin
@@ -100,7 +100,7 @@ class Sampled:
     def _configured(self, plan: Plan) -> tuple[Site, list[Object], Spent]:
         runner = runner_in(self._folder / "hipwright")
         with measuring() as spent:
-            site, stages = self._stack.enter_context(pipeline.holding(runner, plan))
+            site, stages = self._stack.enter_context(driver.holding(runner, plan))
             objects = run_configure(site, stages)["objects"]
             ninja.run(site, [], [[GENERATED]])
         return site, objects, spent
@@ -108,7 +108,7 @@ class Sampled:
     def _configured_by_hand(self) -> tuple[Site, View, Spent]:
         runner = runner_in(self._folder / "by-hand")
         with measuring() as spent:
-            site, _ = self._stack.enter_context(pipeline.holding(runner, self._plans[0]))
+            site, _ = self._stack.enter_context(driver.holding(runner, self._plans[0]))
             view = configure_by_hand(site)
         return site, view, spent
 
@@ -206,7 +206,7 @@ def whole(folder: Path, pin: str, plans: Sequence[Plan]) -> tuple[dict[str, Spen
     cases, runner = {}, runner_in(folder / "hipwright")
     with (
         measuring() as cases[BASELINE],
-        pipeline.holding(runner_in(folder / "by-hand"), plans[0]) as (plain, _),
+        driver.holding(runner_in(folder / "by-hand"), plans[0]) as (plain, _),
     ):
         setup_by_hand(plain, "bdist_wheel")
     cases[COLD], summary = timed_build(runner, pin, plans[0])

@@ -14,24 +14,24 @@ from typing import Any
 from by_hand import CORES, commands_for, configure_by_hand, runner_in
 
 from hipwright import process
-from hipwright.build import pipeline
-from hipwright.build.jobs import resources
-from hipwright.build.outcome import Outcome
-from hipwright.build.plan import Plan
 from hipwright.cli.build_flags import plans_from
+from hipwright.compiler.jobs import resources
+from hipwright.pipeline import driver
+from hipwright.pipeline.outcome import Outcome
+from hipwright.pipeline.plan import Plan
 from hipwright.workspace import Workspace
 
 
 def with_hipwright(folder: Path, plan: Plan) -> tuple[list[str], dict[str, Any]]:
     runner, outcome = runner_in(folder), Outcome()
-    pipeline.build(runner, [plan], outcome)
+    driver.build(runner, [plan], outcome)
     summary = outcome.summary(runner, plan)
     objects = [str(each.relative_to(outcome.builds[0]["build"])) for each in outcome.objects]
     return objects, {key: summary[key] for key in ("jobs", "compiled", "killed_for_memory")}
 
 
 def killed_by_hand(folder: Path, plan: Plan, objects: list[str]) -> int:
-    with pipeline.holding(runner_in(folder), plan) as (site, _), ThreadPoolExecutor(CORES) as pool:
+    with driver.holding(runner_in(folder), plan) as (site, _), ThreadPoolExecutor(CORES) as pool:
         ended = pool.map(process.capture, commands_for(site, configure_by_hand(site), objects))
         return sum(bool(each.status) and "Killed" in each.errors for each in ended)
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from hipwright.build.configure import generate
-from hipwright.build.graph import Graph, unescape
-from hipwright.build.jobs import resources
-from hipwright.build.site import Site
 from hipwright.cli.progress import PlainObserver
+from hipwright.compiler.graph import Graph, unescape
+from hipwright.compiler.jobs import resources
+from hipwright.pipeline.configure import generate
+from hipwright.pipeline.site import Site
 from hipwright.process import Command
 from hipwright.runner import Runner
 from hipwright.toolchain.base import View

@@ -9,10 +9,10 @@ import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from hipwright.build.costs import MIB, SHIPPED, Cost, recorded_costs, shipped_costs
-from hipwright.build.jobs import LIGHT_JOB_GIB, Resources, choose_jobs
-from hipwright.build.schedule import forecast, lower_bound, replay
 from hipwright.cluster.farm import batches
+from hipwright.compiler.costs import MIB, SHIPPED, Cost, recorded_costs, shipped_costs
+from hipwright.compiler.jobs import LIGHT_JOB_GIB, Resources, choose_jobs
+from hipwright.compiler.schedule import forecast, lower_bound, replay
 from hipwright.workspace import GIB
 
 CORES = (8, 32, 128)

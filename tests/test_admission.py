@@ -11,12 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import write
 
-from hipwright.build.admission import Claim, admit
-from hipwright.build.costs import Cost, known_costs, shipped_costs
-from hipwright.build.jobs import LIGHT_JOB_GIB, Jobs, Resources, choose_jobs
-from hipwright.build.schedule import best_order, forecast, lower_bound
-from hipwright.build.supervisor import Supervisor, supervising
+from hipwright.compiler.admission import Claim, admit
+from hipwright.compiler.costs import Cost, known_costs, shipped_costs
+from hipwright.compiler.jobs import LIGHT_JOB_GIB, Jobs, Resources, choose_jobs
+from hipwright.compiler.schedule import best_order, forecast, lower_bound
 from hipwright.inside import SCRIPTS
+from hipwright.pipeline.supervisor import Supervisor, supervising
 from hipwright.workspace import GIB
 
 COSTS = st.lists(

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 from support import TEST_TOOLCHAIN, commit, replace_in, write
 
-from hipwright.build.gate import has_tensile_kernels
 from hipwright.errors import MachineLacks
+from hipwright.pipeline.gate import has_tensile_kernels
 from hipwright.recipe.pin import load_pin
 from hipwright.toolchain.facts import check_locks
 

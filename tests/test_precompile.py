@@ -5,9 +5,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support import write
 
-from hipwright.build.graph import Compilation
-from hipwright.build.includes import Reader, Tree, parse
-from hipwright.build.precompile import choose_headers
+from hipwright.compiler.graph import Compilation
+from hipwright.compiler.includes import Reader, Tree, parse
+from hipwright.compiler.precompile import choose_headers
 from hipwright.inside.compiling.commands import make_rule, prerequisites
 
 LARGE = "#pragma once\n" + "int x;".ljust(3_000_000)

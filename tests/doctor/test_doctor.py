@@ -13,10 +13,10 @@ from types import SimpleNamespace
 import pytest
 from support import TEST_TOOLCHAIN, write
 
+from hipwright.doctor import hardware, rocm
+from hipwright.doctor.cards import find_cards
+from hipwright.doctor.examination import for_running
 from hipwright.recipe.gfx import detect_targets, table
-from hipwright.runtime.doctor import hardware, rocm
-from hipwright.runtime.doctor.cards import find_cards
-from hipwright.runtime.doctor.examination import for_running
 
 NODES = "sys/class/kfd/kfd/topology/nodes"
 KERNELS = ("TensileLibrary_lazy_{}.dat", "Kernels.so-000-{}.hsaco")

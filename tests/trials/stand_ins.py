@@ -10,7 +10,7 @@ from pathlib import Path
 
 from support import write
 
-from hipwright.runtime.trials import environment
+from hipwright.trials import environment
 
 TORCH = """\
 from types import SimpleNamespace as N

@@ -10,11 +10,11 @@ from stand_ins import python_with_torch, replace_script, wheel_of
 from support import is_running, write
 
 from hipwright.files import sha256_of
-from hipwright.runtime.trials import smoke
-from hipwright.runtime.trials.environment import SCRIPTS
-from hipwright.runtime.trials.scripts import companion_checks, torch_checks
-from hipwright.runtime.trials.scripts.compare import Skip, verdict
-from hipwright.wheels.publishing.evidence import read_runs
+from hipwright.index.evidence import read_runs
+from hipwright.trials import smoke
+from hipwright.trials.environment import SCRIPTS
+from hipwright.trials.scripts import companion_checks, torch_checks
+from hipwright.trials.scripts.compare import Skip, verdict
 
 PASSED = {"status": "passed"}
 

@@ -8,7 +8,7 @@ import yaml
 from stand_ins import python_with_torch
 from support import write
 
-from hipwright.runtime.trials.suite import Case, select_files
+from hipwright.trials.suite import Case, select_files
 
 START = "import os, resource, time, unittest, torch\n"
 START += "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))\nclass TestOps(unittest.TestCase):\n"

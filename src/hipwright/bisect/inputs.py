@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hipwright.bisect.signature import Signature
-from hipwright.build.plan import Plan
+from hipwright.pipeline.plan import Plan
 from hipwright.source.hipify import cuda_origin
 
 _HIPIFY = r"^tools/amd_build/|^torch/utils/hipify/"

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from hipwright.build.plan import STAGES
 from hipwright.files import digest, read_state, write_json
+from hipwright.pipeline.plan import STAGES
 
 FORMAT = 1
 ORDER = (*STAGES, "run")

@@ -11,12 +11,12 @@ from pathlib import Path
 from hipwright import process
 from hipwright.analysis.diagnose import diagnose_log
 from hipwright.bisect.outcome import SKIPPED, Outcome, Revision, Scope, Store
-from hipwright.build import pipeline, toolchain_stage
-from hipwright.build.jobs import Jobs
-from hipwright.build.outcome import Outcome as BuildOutcome
-from hipwright.build.plan import Plan
+from hipwright.compiler.jobs import Jobs
 from hipwright.errors import BuildFailed, CommandFailed, HipwrightError, MachineLacks
 from hipwright.files import digest, remove
+from hipwright.pipeline import driver, toolchain_stage
+from hipwright.pipeline.outcome import Outcome as BuildOutcome
+from hipwright.pipeline.plan import Plan
 from hipwright.runner import Observer, Runner
 from hipwright.runtime.run import command_with, uninstall
 from hipwright.source.git_checkout import GitCheckout
@@ -139,7 +139,7 @@ class Prober:
         seen, stage = BuildOutcome(), None
         try:
             with self._wheels_removed():
-                pipeline.carry_out(
+                driver.carry_out(
                     runner, plan, self._toolchain, self.checkout(runner, revision), seen
                 )
                 if outcome.scope.until == "run":

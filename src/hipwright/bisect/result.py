@@ -7,7 +7,7 @@ from hipwright.bisect.history import Commit
 from hipwright.bisect.outcome import Outcome
 from hipwright.bisect.search import Verdict
 from hipwright.bisect.signature import Signature
-from hipwright.build.plan import Plan
+from hipwright.pipeline.plan import Plan
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from hipwright.build import rebuild
-from hipwright.build.jobs import LIGHT_JOB_GIB, Jobs, choose_jobs, resources
-from hipwright.build.plan import (
+from hipwright.cli.arguments import choice, count, existing_file, required
+from hipwright.cli.output import tell
+from hipwright.compiler.jobs import LIGHT_JOB_GIB, Jobs, choose_jobs, resources
+from hipwright.errors import BadInput
+from hipwright.pipeline import rebuild
+from hipwright.pipeline.plan import (
     HOST_FLAGS,
     STAGES,
     Plan,
@@ -16,10 +19,7 @@ from hipwright.build.plan import (
     make_plans,
     source_override,
 )
-from hipwright.build.storage import shared_cache
-from hipwright.cli.arguments import choice, count, existing_file, required
-from hipwright.cli.output import tell
-from hipwright.errors import BadInput
+from hipwright.pipeline.storage import shared_cache
 from hipwright.recipe.catalog import PINS
 from hipwright.recipe.companion import choose_companions
 from hipwright.recipe.gfx import parse_targets

@@ -11,15 +11,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hipwright.build.compile import Farm
-from hipwright.build.outcome import Outcome, keep_summary, report_unrolling
-from hipwright.build.pipeline import build
-from hipwright.build.plan import Plan
-from hipwright.build.rebuild import differences, read_any
 from hipwright.cli.output import Report, plain, stderr, tell
 from hipwright.cli.progress import duration, observing
 from hipwright.errors import BadInput, CommandFailed, HipwrightError, MachineLacks
 from hipwright.files import replacing, user_path
+from hipwright.pipeline.compile import Farm
+from hipwright.pipeline.driver import build
+from hipwright.pipeline.outcome import Outcome, keep_summary, report_unrolling
+from hipwright.pipeline.plan import Plan
+from hipwright.pipeline.rebuild import differences, read_any
 from hipwright.runner import Observer, Runner
 from hipwright.wheels.manifest import read_manifest
 from hipwright.workspace import GIB, Workspace

@@ -32,11 +32,11 @@ def doctor(
     """Check this machine for building and for running, with a fix for each finding."""
     with reporting(json, ok=False, cards=[], findings=[]) as report:
         from hipwright.cli.progress import PlainObserver
+        from hipwright.doctor.cards import find_cards
+        from hipwright.doctor.examination import FORMAT, for_building, for_running
         from hipwright.recipe.pin import load_pin
         from hipwright.runner import Runner
-        from hipwright.runtime.doctor.cards import find_cards
-        from hipwright.runtime.doctor.examination import FORMAT, for_building, for_running
-        from hipwright.runtime.trials.environment import find_python
+        from hipwright.trials.environment import find_python
         from hipwright.workspace import Workspace
 
         uses = [choice("value of --only", only, list(_USES))] if only else list(_USES)

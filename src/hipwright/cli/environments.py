@@ -41,8 +41,8 @@ def _runner(name: str, environment: Mapping[str, str] | None = None) -> "Runner"
 
 
 def _build_shell(flags: Mapping[str, Any]) -> NoReturn:
-    from hipwright.build.pipeline import entering
     from hipwright.cli.build_flags import plans_from
+    from hipwright.pipeline.driver import entering
     from hipwright.runtime.shell import shell_in
 
     refuse_beside(flags, "build", "wheel", "index", "torch", "data", "port")

@@ -7,7 +7,6 @@ from typing import Any
 
 from rich.table import Table
 
-from hipwright.build.storage import shared_cache
 from hipwright.cli.arguments import existing_file
 from hipwright.cli.build_flags import jobs_from
 from hipwright.cli.build_report import farm_at
@@ -17,14 +16,15 @@ from hipwright.cli.publish import folder_or_address
 from hipwright.cluster.matrix import Cell, build_cell, plan_cells, write_page
 from hipwright.errors import BadInput
 from hipwright.files import user_path
+from hipwright.pipeline.storage import shared_cache
 
 _STYLES = {"built": "green", "up to date": "green", "failed": "bold red"}
 
 
 def _publish(place: Path | str, wheels: Sequence[Path]) -> str:
-    from hipwright.wheels.publishing.candidate import examine
-    from hipwright.wheels.publishing.folder import publish_to_folder
-    from hipwright.wheels.publishing.server import Server, publish_to_server
+    from hipwright.index.candidate import examine
+    from hipwright.index.folder import publish_to_folder
+    from hipwright.index.server import Server, publish_to_server
 
     candidates = [examine(each, None) for each in wheels]
     if isinstance(place, str):

@@ -61,8 +61,8 @@ def pin_add(
     """Write a pin into ./pins for a tag, a branch or a commit, fixed to its hash."""
     keys = dict.fromkeys(["name", "path", "commit", "version", "extends", "toolchain"])
     with reporting(json, **keys) as report:
-        from hipwright.build.plan import source_override
         from hipwright.cli.progress import PlainObserver
+        from hipwright.pipeline.plan import source_override
         from hipwright.recipe import new_pin
         from hipwright.recipe.pin import load_pin
         from hipwright.runner import Runner

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from hipwright.build.description import describe
-from hipwright.build.plan import Plan
 from hipwright.cli.output import Report, plain
 from hipwright.cli.progress import duration
+from hipwright.pipeline.description import describe
+from hipwright.pipeline.plan import Plan
 from hipwright.workspace import Workspace
 
 

@@ -16,7 +16,7 @@ from hipwright.secrets import public_url
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from hipwright.wheels.publishing.listing import Published
+    from hipwright.index.listing import Published
 
 
 def _address(flag: str, value: str, schemes: tuple[str, ...]) -> str:
@@ -46,7 +46,7 @@ def folder_or_address(flag: str, value: str) -> Path | str:
 
 
 def _show(report: Report, published: "Iterable[Published]") -> None:
-    from hipwright.wheels.publishing.commands import install_commands
+    from hipwright.index.commands import install_commands
 
     groups: dict[tuple[str, ...], list[Published]] = {}
     for each in published:
@@ -86,8 +86,8 @@ def publish(
 ) -> None:
     """Verify wheels, and put them in an index that pip and uv install from."""
     with reporting(json, index_url=None, wheels=[], install=[]) as report:
-        from hipwright.wheels.publishing.candidate import examine
-        from hipwright.wheels.publishing.evidence import read_runs
+        from hipwright.index.candidate import examine
+        from hipwright.index.evidence import read_runs
 
         paths = [existing_file("--wheel", each) for each in wheel or [""]]
         results = [existing_file("--smoke", each) for each in smoke or []]
@@ -103,11 +103,11 @@ def publish(
             tell(f"verifying {path.name}")
             wheels.append(examine(path, rocm))
         if isinstance(place, str):
-            from hipwright.wheels.publishing.server import Server, publish_to_server
+            from hipwright.index.server import Server, publish_to_server
 
             _show(report, publish_to_server(Server(place, url), wheels, tell))
             return
-        from hipwright.wheels.publishing.folder import publish_to_folder
+        from hipwright.index.folder import publish_to_folder
 
         runs = read_runs(results, [each.listing for each in wheels])
         for each in wheels:

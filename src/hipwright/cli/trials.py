@@ -66,8 +66,8 @@ def smoke(
     """Check that each card computes what the CPU does."""
     with reporting(json, ok=False, devices=[], checks=[]) as report:
         from hipwright.cli.trials_report import tell_check
-        from hipwright.runtime.trials.smoke import smoke
-        from hipwright.runtime.trials.subject import opened
+        from hipwright.trials.smoke import smoke
+        from hipwright.trials.subject import opened
 
         runner, seconds = _runner("smoke"), count("--timeout", timeout) or _TIMEOUT
         with opened(runner, python, _wheels(wheel), cpu, seconds) as subject:
@@ -108,9 +108,9 @@ def bench(
     """Time five networks. Give --wheel or --python twice to compare two builds."""
     with reporting(json, ok=False, series=[]) as report:
         from hipwright.cli.trials_report import show_times, tell_timing
-        from hipwright.runtime.trials import bench
-        from hipwright.runtime.trials.chart import write_chart
-        from hipwright.runtime.trials.subject import opened
+        from hipwright.trials import bench
+        from hipwright.trials.chart import write_chart
+        from hipwright.trials.subject import opened
 
         pythons, wheels = python or [], _wheels(wheel)
         if pythons and wheels and len(pythons) != len(wheels):
@@ -165,9 +165,9 @@ def test(
     with reporting(json, ok=False, counts={}, failures=[], junit=None) as report:
         from hipwright.cli.trials_report import show_cases, tally
         from hipwright.recipe.pin import load_pin
-        from hipwright.runtime.trials import suite
-        from hipwright.runtime.trials.junit import write_junit
-        from hipwright.runtime.trials.subject import opened
+        from hipwright.trials import suite
+        from hipwright.trials.junit import write_junit
+        from hipwright.trials.subject import opened
         from hipwright.wheels.manifest import read_manifest
 
         runner, seconds = _runner("test"), count("--timeout", timeout) or _TIMEOUT

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from rich.table import Table
 
 from hipwright.cli.output import Report, plain, tell
-from hipwright.runtime.trials.bench import Series, Timing, side_by_side, speed
-from hipwright.runtime.trials.suite import STATUSES, Case
-from hipwright.wheels.publishing.evidence import Check, Device
+from hipwright.index.evidence import Check, Device
+from hipwright.trials.bench import Series, Timing, side_by_side, speed
+from hipwright.trials.suite import STATUSES, Case
 
 _BAR = 24
 _MOST_NAMED = 20

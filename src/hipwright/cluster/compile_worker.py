@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from hipwright import process
-from hipwright.build import ninja, pipeline
-from hipwright.build.configure import run_configure
-from hipwright.build.headers import Headers
-from hipwright.build.launcher import CACHE_DOWN, GENERATED, JOURNAL
-from hipwright.build.plan import Plan
-from hipwright.build.progress import read_jobs
-from hipwright.build.site import Site
-from hipwright.build.storage import with_box
 from hipwright.cluster import identity
 from hipwright.cluster.tasks import at_home, own_address, refusal, unwanted
+from hipwright.compiler.progress import read_jobs
 from hipwright.errors import HipwrightError
 from hipwright.files import fresh_folder, write_text
+from hipwright.pipeline import driver, ninja
+from hipwright.pipeline.configure import run_configure
+from hipwright.pipeline.headers import Headers
+from hipwright.pipeline.launcher import CACHE_DOWN, GENERATED, JOURNAL
+from hipwright.pipeline.plan import Plan
+from hipwright.pipeline.site import Site
+from hipwright.pipeline.storage import with_box
 from hipwright.runner import Runner
 
 _POLL_SECONDS = 0.2
@@ -86,7 +86,7 @@ def _hold(
     is_over: Callable[[], bool],
     answer: "Future[dict[str, Any]]",
 ) -> None:
-    with process.ending_when(is_over), pipeline.holding(*run) as (site, stages):
+    with process.ending_when(is_over), driver.holding(*run) as (site, stages):
         if differs := identity.difference(identity.build_of(site), wanted["identity"]):
             answer.set_result({"refusal": differs})
             return

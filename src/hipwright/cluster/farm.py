@@ -13,19 +13,19 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from hipwright.build import ninja
-from hipwright.build.costs import Cost, keep_record
-from hipwright.build.launcher import CACHE_DOWN
-from hipwright.build.ninja import Object
-from hipwright.build.outcome import WORKERS_JOURNAL
-from hipwright.build.progress import Estimate
-from hipwright.build.schedule import best_order
-from hipwright.build.site import Site
 from hipwright.cluster import compile_worker, identity
 from hipwright.cluster.connection import Cluster
 from hipwright.cluster.tasks import result_of
+from hipwright.compiler.costs import Cost, keep_record
+from hipwright.compiler.progress import Estimate
+from hipwright.compiler.schedule import best_order
 from hipwright.errors import CommandFailed, MachineLacks
 from hipwright.files import replacing
+from hipwright.pipeline import ninja
+from hipwright.pipeline.launcher import CACHE_DOWN
+from hipwright.pipeline.ninja import Object
+from hipwright.pipeline.outcome import WORKERS_JOURNAL
+from hipwright.pipeline.site import Site
 
 BATCH_SECONDS = 15
 """Long enough to hide a batch's start, and short enough to lose with a worker."""

@@ -3,8 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from hipwright.build.site import Site
 from hipwright.files import digest, sha256_of
+from hipwright.pipeline.site import Site
 from hipwright.toolchain.facts import Facts
 
 _PACKAGE = Path(__file__).parents[1]

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from hipwright.analysis.diagnose import diagnose_log
-from hipwright.build import pipeline
-from hipwright.build.compile import Farm
-from hipwright.build.outcome import Outcome, keep_summary, report_unrolling
-from hipwright.build.plan import Plan, make_plans
 from hipwright.errors import BadInput, CommandFailed, HipwrightError, unknown
 from hipwright.files import write_text
+from hipwright.pipeline import driver
+from hipwright.pipeline.compile import Farm
+from hipwright.pipeline.outcome import Outcome, keep_summary, report_unrolling
+from hipwright.pipeline.plan import Plan, make_plans
 from hipwright.recipe.catalog import COMPANIONS, PINS
 from hipwright.recipe.companion import choose_companions
 from hipwright.recipe.gfx import parse_targets
@@ -104,7 +104,7 @@ def build_cell(
     outcome, started = Outcome(), time.monotonic()
     cell.log = runner.log
     try:
-        pipeline.build(runner, [plan], outcome, farm)
+        driver.build(runner, [plan], outcome, farm)
         cell.wheels = outcome.wheels
         cell.index_url = publish(outcome.wheels) if publish else None
         cell.status = "up to date" if all(each.skipped for each in outcome.stages) else "built"

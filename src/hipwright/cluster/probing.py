@@ -10,11 +10,11 @@ from typing import Any
 from hipwright import process
 from hipwright.bisect.outcome import Outcome, Revision, Scope
 from hipwright.bisect.prober import Prober
-from hipwright.build.plan import Plan
 from hipwright.cluster import identity
 from hipwright.cluster.connection import Cluster
 from hipwright.cluster.tasks import at_home, refusal, result_of, unwanted
 from hipwright.errors import HipwrightError
+from hipwright.pipeline.plan import Plan
 from hipwright.runner import Runner
 
 _LOGS = ("build.log", "failure.log")

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from hipwright.build.jobs import Jobs
-from hipwright.build.plan import Plan
+from hipwright.compiler.jobs import Jobs
 from hipwright.errors import HipwrightError
+from hipwright.pipeline.plan import Plan
 from hipwright.runner import Runner
 from hipwright.workspace import Workspace
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hipwright.build.site import Folders
 from hipwright.files import remove
+from hipwright.pipeline.site import Folders
 from hipwright.runner import Runner
 from hipwright.source.tree import Tree
 from hipwright.workspace import TRASH, Area

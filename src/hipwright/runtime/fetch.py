@@ -12,6 +12,7 @@ from packaging.version import Version
 from hipwright import network
 from hipwright.errors import BadInput, BuildFailed
 from hipwright.files import replacing, sha256_of
+from hipwright.index.candidate import profile_in_version, targets_in_version
 from hipwright.recipe.gfx import Target
 from hipwright.runner import Runner
 from hipwright.runtime import index_pages
@@ -19,7 +20,6 @@ from hipwright.runtime.index_pages import Link
 from hipwright.runtime.wheel_set import Wheel, is_version
 from hipwright.secrets import public_url
 from hipwright.wheels.naming import targets_slug
-from hipwright.wheels.publishing.candidate import profile_in_version, targets_in_version
 
 _MOST_NAMED = 10
 

@@ -15,8 +15,8 @@ from packaging.version import Version
 from pypi_simple import IndexPage, ProjectPage
 
 from hipwright.errors import BadInput, Unreachable
+from hipwright.index.folder import FORMAT, RECORD
 from hipwright.secrets import public_url
-from hipwright.wheels.publishing.folder import FORMAT, RECORD
 
 _TIMEOUT = (15, 60)
 _MAX_BYTES = 64 * 1024**2

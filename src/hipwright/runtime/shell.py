@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hipwright.build.site import Site
+from hipwright.pipeline.site import Site
 from hipwright.process import Command
 from hipwright.toolchain.base import from_user
 

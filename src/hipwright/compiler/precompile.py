@@ -1,0 +1,195 @@
+"""Choosing headers to precompile, for the groups of sources that all begin by including them."""
+
+import heapq
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import compress
+from operator import and_
+
+from hipwright.compiler.graph import Compilation
+from hipwright.compiler.includes import Header, Opening, Reader, Tree
+
+# Bytes of source stand in for parsing time. Headers from outside the tree are not read.
+_STANDARD_HEADER_BYTES = 20_000
+_LIBRARY_HEADER_BYTES = 100_000
+_LEAST_GAIN_BYTES = 2_000_000
+"""For each parse that the header costs."""
+_MACRO = re.compile(r"(?<![\w-])-D *(\w+)")
+_FOLDER = re.compile(r"(?<![\w-])-(?:I|isystem) *(/[^\s;\")]+)")
+
+
+@dataclass(frozen=True)
+class Precompiled:
+    text: str
+    objects: tuple[str, ...]
+
+
+def _is_standard(header: Header) -> bool:
+    return header.size is None and not re.search(r"[./]", header.name)
+
+
+def _weight(header: Header) -> int:
+    if header.size is not None:
+        return header.size
+    return _STANDARD_HEADER_BYTES if _is_standard(header) else _LIBRARY_HEADER_BYTES
+
+
+def _closure(headers: Sequence[Header]) -> list[Header]:
+    """In the order in which the compiler opens them."""
+    found: dict[Header, None] = {}
+    stack = list(reversed(headers))
+    while stack:
+        if (header := stack.pop()) not in found:
+            found[header] = None
+            stack += reversed(header.leading)
+    return list(found)
+
+
+def _cuts(headers: Iterable[Header]) -> dict[Header, set[Header]]:
+    """For each header that is reached, those that it includes while they are still open.
+
+    Headers that include each other come in an order that depends on which is opened first. Even
+    a symbol's visibility can follow from that, as that of `std::vector<IValue>` does in PyTorch.
+    """
+    cuts: dict[Header, set[Header]] = {}
+    stack = {Header(""): iter(headers)}
+    while stack:
+        includer, rest = next(reversed(stack.items()))
+        for header in rest:
+            if header not in cuts:
+                cuts[header], stack[header] = set(), iter(header.included)
+                break
+            if header in stack:
+                cuts[includer].add(header)
+        else:
+            stack.popitem()
+    return cuts
+
+
+def _bits(mask: int) -> Iterator[bool]:
+    return map("1".__eq__, bin(mask)[:1:-1])
+
+
+class _Group:
+    """Sources with one command line and the same preamble. Sets are masks of bits."""
+
+    def __init__(self, openings: Mapping[str, Opening], cost: float) -> None:
+        self._cost = cost
+        self._objects = list(openings)
+        self._preamble = openings[self._objects[0]].preamble
+        self._closures = [_closure(each.headers) for each in openings.values()]
+        self._cuts = [
+            {header: cut for header, cut in _cuts(each.headers).items() if cut}
+            for each in openings.values()
+        ]
+        users: dict[Header, int] = defaultdict(int)
+        for number, closure in enumerate(self._closures):
+            for header in closure:
+                users[header] |= 1 << number
+        self._users = dict(users)
+        self._headers = [
+            each for each in users if each.is_guarded and users[each].bit_count() > self._cost
+        ]
+        place = {header: 1 << number for number, header in enumerate(self._headers)}
+        self._masks = [sum(place.get(each, 0) for each in closure) for closure in self._closures]
+        self._weights = list(map(_weight, self._headers))
+        self._saved = [0] * len(openings)
+        self._queue: list[tuple[float, int, int]] = []
+        self._offered: set[int] = set()
+
+    def _shared(self, members: int) -> int:
+        return reduce(and_, compress(self._masks, _bits(members)))
+
+    def _size(self, members: int) -> int:
+        return sum(compress(self._weights, _bits(self._shared(members))))
+
+    def _gain(self, members: int, size: int) -> float:
+        saved = compress(self._saved, _bits(members))
+        return sum(size - each for each in saved if each < size) - self._cost * size
+
+    def _undisturbed(self, members: int) -> int:
+        """Those that include no other header which could set a macro for the shared ones."""
+        shared = set(compress(self._headers, _bits(self._shared(members))))
+        tested = set().union(*(each.tests for each in shared))
+        tested.difference_update(*(each.sets for each in shared))
+        names = {each.name for each in shared if not _is_standard(each)}
+        for header, users in self._users.items():
+            if header not in shared and (header.sets & tested or header.configures & names):
+                members &= ~users
+        return members
+
+    def _includes(self, members: int) -> Iterator[Header]:
+        shared = set(compress(self._headers, _bits(self._shared(members))))
+        covered = set()
+        for header in next(compress(self._closures, _bits(members))):
+            if header in shared and header not in covered:
+                yield header
+                covered.update(_closure([header]))
+
+    def _in_same_order(self, members: int) -> int:
+        """Those that enter each cycle of includes where their precompiled header would."""
+        reached = _cuts(self._includes(members))
+        wanted = {header: cut for header, cut in reached.items() if cut}
+        return sum(
+            1 << number
+            for number, cuts in compress(enumerate(self._cuts), _bits(members))
+            if wanted == {header: cut for header, cut in cuts.items() if header in reached}
+        )
+
+    def _text(self, members: int) -> str:
+        lines = [*self._preamble, *(f"#include {each.name}" for each in self._includes(members))]
+        return "\n".join(lines) + "\n"
+
+    def _offer(self, candidates: Iterable[int]) -> None:
+        for members in candidates:
+            if members.bit_count() > self._cost and members not in self._offered:
+                self._offered.add(members)
+                size = self._size(members)
+                heapq.heappush(self._queue, (-self._gain(members, size), members, size))
+
+    def choose(self) -> Iterator[Precompiled]:
+        """Take the files with the greatest gain until none is worth it. Gains only ever fall."""
+        basic = {self._users[each] for each in self._headers}
+        self._offer(basic)
+        chosen: dict[int, int] = {}
+        while self._queue and -self._queue[0][0] >= _LEAST_GAIN_BYTES * self._cost:
+            earlier, members, size = heapq.heappop(self._queue)
+            if (gain := self._gain(members, size)) < -earlier:
+                heapq.heappush(self._queue, (-gain, members, size))
+            elif (fit := self._undisturbed(members)) != members:
+                self._offer([fit])
+            elif (fit := self._in_same_order(members)) != members:
+                # The first member sets the order, so without it the others may agree.
+                self._offer([fit, members & ~fit & (members - 1)])
+            else:
+                for number in compress(range(len(self._saved)), _bits(members)):
+                    if self._saved[number] < size:
+                        self._saved[number], chosen[number] = size, members
+                self._offer(each & members for each in basic)
+        for members in dict.fromkeys(chosen.values()):
+            objects = tuple(self._objects[n] for n in sorted(chosen) if chosen[n] == members)
+            if len(objects) > self._cost:
+                yield Precompiled(self._text(members), objects)
+
+
+def switches_of(compilations: Iterable[Compilation]) -> set[str]:
+    """A macro that some command line defines is a switch of the build, and off in the others."""
+    lines = {each.flags for each in compilations}
+    return {name for flags in lines for name in _MACRO.findall(flags) if name[0] != "_"}
+
+
+def choose_headers(
+    tree: Tree, sharing: Sequence[Compilation], switches: Iterable[str], cost: float
+) -> list[Precompiled]:
+    """For files with one command line. `cost` is that of making a header, in parses of it."""
+    flags = sharing[0].flags
+    defined = dict.fromkeys(switches, False) | dict.fromkeys(_MACRO.findall(flags), True)
+    reader = Reader(tree, list(dict.fromkeys(_FOLDER.findall(flags))), defined)
+    groups: dict[tuple[str, ...], dict[str, Opening]] = defaultdict(dict)
+    for each in sorted(sharing, key=lambda each: each.object) if len(sharing) > cost else ():
+        opening = reader.opening(each.source)
+        groups[opening.preamble][each.object] = opening
+    return [each for openings in groups.values() for each in _Group(openings, cost).choose()]

@@ -1,0 +1,109 @@
+"""Checks that the installed torch, CuPy and TensorFlow are ROCm builds that fit the cards."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from packaging.version import Version
+
+from hipwright.doctor.findings import Finding, severity
+from hipwright.doctor.rocm import check_kernels
+from hipwright.errors import BuildFailed
+from hipwright.recipe.gfx import Target
+from hipwright.trials.environment import Environment, Package, Python
+from hipwright.wheels import manifest
+from hipwright.wheels.bundles import DamagedCode, read_bundles
+from hipwright.wheels.libraries import ROCM
+
+_ROCM_BUILD = {
+    "torch": "Install a ROCm build with the command on your index's page, version included.",
+    "cupy": "Uninstall it, and install a CuPy that was built with CUPY_INSTALL_USE_HIP=1.",
+    "tensorflow": "Uninstall it, and install tensorflow-rocm.",
+}
+_BACKENDS = {"cuda": "a CUDA build", "cpu": "a CPU-only build"}
+
+
+def _check_glibc(python: Python) -> Finding:
+    if not python.glibc:
+        fix = "Use `hipwright run`, which brings the wheel's own C library."
+        return Finding("glibc", "problem", "this Python does not run on glibc, as ROCm must", fix)
+    site = Path(python.modules["torch"]).parent if "torch" in python.modules else None
+    for file in site.glob(f"torch-*.dist-info/{manifest.NAME}") if site else ():
+        needed = json.loads(file.read_bytes()).get("needs", {}).get("glibc")
+        if needed and Version(needed) > Version(python.glibc):
+            return Finding(
+                "glibc",
+                "problem",
+                f"glibc is {python.glibc}, and the installed torch needs {needed}",
+                "Use `hipwright run`, or build the wheel here with --toolchain host.",
+            )
+    return Finding("glibc", "ok", f"glibc is {python.glibc}")
+
+
+def _code_in(folder: Path) -> Iterator[list[Target]]:
+    """The targets of each of a package's own libraries, going by its first source file."""
+    for path in sorted(folder.rglob("*.so*")):
+        if path.is_file() and not ROCM.match(path.name):
+            with suppress(DamagedCode), path.open("rb") as stream:
+                if bundle := next(read_bundles(stream), None):
+                    yield [each.target for each in bundle]
+
+
+def _check_fit(name: str, package: Package, folder: Path, targets: Sequence[str]) -> Finding:
+    title = f"{name} {package.version} is a ROCm build"
+    code = [list(map(Target.from_id, package.targets))] if package.targets else [*_code_in(folder)]
+    if not code:
+        fix = "`hipwright smoke` shows whether it runs."
+        return Finding(name, "warning", f"{title}, but its targets cannot be read", fix)
+    title += f" for {', '.join(sorted({str(each) for held in code for each in held}))}"
+    lacking = [
+        each for each in targets if not all(Target(each).is_served_by(held) for held in code)
+    ]
+    if not lacking:
+        return Finding(name, "ok", title)
+    some_work = len(lacking) < len(targets)
+    fix = f"Install a build for {', '.join(lacking)}."
+    fix += " Or list only the other cards in ROCR_VISIBLE_DEVICES." * some_work
+    return Finding(name, severity(some_work), f"{title}, and not for {', '.join(lacking)}", fix)
+
+
+def _check_package(
+    environment: Environment, name: str, targets: Sequence[str]
+) -> Iterator[Finding]:
+    try:
+        package = environment.package(name)
+    except BuildFailed as error:
+        fix = error.hint or f"This prints all of the error: {environment.name} -c 'import {name}'"
+        yield Finding(name, "problem", error.message, fix)
+        return
+    if package.backend != "rocm":
+        # TensorFlow is often there only for its data readers.
+        yield Finding(
+            name,
+            "warning" if name == "tensorflow" else "problem",
+            f"{name} {package.version} is {_BACKENDS[package.backend]}",
+            _ROCM_BUILD[name],
+        )
+        return
+    yield _check_fit(name, package, Path(environment.python.modules[name]), targets)
+    if name == "torch" and targets and not package.devices:
+        fix = "Mend the findings above, and unset HIP_, ROCR_ and CUDA_VISIBLE_DEVICES."
+        yield Finding(name, "problem", "torch sees none of the cards", fix)
+    if package.rocblas:
+        yield from check_kernels(Path(package.rocblas), targets, "problem")
+
+
+def check_packages(environment: Environment, targets: Sequence[str]) -> Iterator[Finding]:
+    try:
+        python = environment.python
+    except BuildFailed as error:
+        yield Finding("python", "problem", error.message, "Name a Python 3 with --python.")
+        return
+    yield _check_glibc(python)
+    if "torch" not in python.modules:
+        fix = "Name your environment with --python. `hipwright run` needs none."
+        yield Finding("torch", "warning", f"{environment.name} has no torch", fix)
+    for name in _ROCM_BUILD:
+        if name in python.modules:
+            yield from _check_package(environment, name, targets)

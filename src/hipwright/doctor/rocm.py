@@ -1,0 +1,109 @@
+"""Checks of the installed ROCm, and of the variable that makes it mistake a card."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from packaging.version import Version
+
+from hipwright.doctor.cards import Card
+from hipwright.doctor.findings import Finding, Status
+from hipwright.inside.probe import rocm_version
+from hipwright.pipeline.gate import has_tensile_kernels
+from hipwright.recipe.gfx import RocmRange, processor_numbered, table
+
+OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
+
+
+def _override() -> str | None:
+    numbers = re.fullmatch(
+        r"([0-9]{1,2})\.([0-9]{1,3})\.([0-9]{1,3})", os.environ.get(OVERRIDE, "")
+    )
+    return processor_numbered(*map(int, numbers.groups())) if numbers else None
+
+
+def targets_seen(cards: Sequence[Card]) -> list[str]:
+    """What ROCm takes the usable cards for."""
+    named = (_override() or each.target for each in cards if each.usable)
+    return list(dict.fromkeys(filter(None, named)))
+
+
+def check_override(cards: Sequence[Card]) -> Iterator[Finding]:
+    if OVERRIDE not in os.environ:
+        yield Finding("override", "ok", f"{OVERRIDE} is not set")
+        return
+    setting, claimed = f"{OVERRIDE}={os.environ[OVERRIDE]}", _override()
+    fix = f"Run `unset {OVERRIDE}`, and take it out of your shell's start-up files."
+    others = [each for each in cards if each.usable and each.target != claimed]
+    if not claimed:
+        yield Finding("override", "problem", f"{setting} is not major.minor.stepping", fix)
+    elif not others:
+        yield Finding("override", "warning", f"{setting} is set, and no card needs it", fix)
+    for card in others if claimed else ():
+        # The last digit is the stepping. A gfx9 stepping is an instruction set of its own.
+        kin = str(card.target)[:-1] == str(claimed)[:-1] and str(claimed)[:-1] != "gfx90"
+        yield Finding(
+            "override",
+            "warning" if kin else "problem",
+            f"{setting} runs code for {claimed} on {card}, which can fault or give wrong numbers",
+            f"Build for the card's own target. {fix}",
+        )
+
+
+def _library(prefix: Path, name: str) -> Path | None:
+    patterns = (f"{folder}/{name}.so*" for folder in ("lib", "lib64", "lib/*-linux-gnu"))
+    return next((each.resolve() for pattern in patterns for each in prefix.glob(pattern)), None)
+
+
+def check_kernels(
+    rocblas: Path, targets: Sequence[str], if_none_works: Status
+) -> Iterator[Finding]:
+    chosen = os.environ.get("ROCBLAS_TENSILE_LIBPATH")
+    folders = [Path(chosen)] if chosen else [rocblas.parent / "rocblas", rocblas.parent / "library"]
+    files = [
+        os.path.join(os.path.relpath(folder, top), name)
+        for top in folders
+        for folder, _, names in os.walk(top, followlinks=True)
+        for name in names
+    ]
+    served = [each for each in targets if has_tensile_kernels(files, each)]
+    for target in targets:
+        if target in served:
+            yield Finding("rocblas", "ok", f"{rocblas} has kernels for {target}")
+            continue
+        known = table().processors.get(target)
+        fix = f"AMD does not build it for {target} in ROCm {RocmRange()}."
+        if known and known.rocm:
+            fix = f"AMD builds it for {target} in ROCm {known.rocm}."
+        yield Finding(
+            "rocblas",
+            "warning" if served else if_none_works,
+            f"{rocblas} has no kernels for {target}, so the first matrix product aborts",
+            f"Rebuilding torch does not help. {fix} `hipwright pins` lists the targets of the "
+            "toolchains that `hipwright run` brings.",
+        )
+
+
+def check_rocm(root: Path, cards: Sequence[Card], with_kernels: bool) -> Iterator[Finding]:
+    """The machine's own ROCm. It is optional, so what it lacks is only a warning."""
+    names = [os.environ["ROCM_PATH"]] if os.environ.get("ROCM_PATH") else ["/opt/rocm", "/usr"]
+    for prefix in (root / each.lstrip("/") for each in names):
+        if runtime := _library(prefix, "libamdhip64"):
+            break
+    else:
+        fix = "Install it, or use `hipwright run`, which brings the wheel's own."
+        yield Finding("rocm", "warning", f"there is no ROCm in {' or '.join(names)}", fix)
+        return
+    version = rocm_version(str(prefix)) or ".".join(re.findall(r"\.(\d+)", runtime.name)[:2])
+    yield Finding("rocm", "ok", f"ROCm {version or 'of an unknown version'} is in {prefix}")
+    for card in cards:
+        known = table().processors.get(card.target or "")
+        limit = known.rocm.rejected_from if known and known.rocm else None
+        if version and limit and Version(version) >= Version(limit):
+            message = f"ROCm {version} is reported to reject {card}, and then to start no card"
+            yield Finding("rocm", "warning", message, f"Use a ROCm before {limit}.")
+    if with_kernels and (rocblas := _library(prefix, "librocblas")):
+        yield from check_kernels(rocblas, targets_seen(cards), "warning")
+    elif with_kernels:
+        yield Finding("rocblas", "warning", f"{prefix} has no rocBLAS", "Install it for torch.")

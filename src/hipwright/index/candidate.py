@@ -1,0 +1,164 @@
+"""Verifying a wheel, and finding out which index it belongs in."""
+
+import hashlib
+import re
+import zipfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from packaging.metadata import RawMetadata, parse_email
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name, parse_wheel_filename
+from packaging.version import Version
+
+from hipwright.errors import BadInput, BuildFailed
+from hipwright.files import sha256_of
+from hipwright.index.listing import Build, Listing
+from hipwright.recipe.gfx import Target
+from hipwright.recipe.yamlfile import validate
+from hipwright.wheels import manifest
+from hipwright.wheels.naming import targets_slug
+from hipwright.wheels.verify import Verdict, verify_wheel
+
+_NAMED_TARGET = re.compile(r"(gfx[0-9a-f]{3,4})\b((?:\.(?:sramecc|xnack)o(?:n|ff))*)")
+_PROFILE = re.compile(r"gfx.*\.(?!sramecc|xnack)([a-z]+)\.\d+$")
+_MOST_PROBLEMS = 10
+_MAX_TEXT_BYTES = 16 * 1024**2
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A wheel that has passed verification."""
+
+    path: Path
+    listing: Listing
+    metadata: bytes
+    index: str
+    """The path of its index within a folder, such as rocm6.4/gfx906."""
+
+    @property
+    def fields(self) -> RawMetadata:
+        return parse_email(self.metadata)[0]
+
+
+def _refusal(path: Path, *problems: str) -> BuildFailed:
+    return BuildFailed(
+        f"{path.name} fails verification, so nothing was published",
+        "\n".join(problems[:_MOST_PROBLEMS]),
+    )
+
+
+def _verified(path: Path, targets: list[Target]) -> Verdict:
+    verdict = verify_wheel(path, targets)
+    if not verdict.ok:
+        raise _refusal(path, *verdict.problems)
+    return verdict
+
+
+def _build_of(path: Path) -> Build | None:
+    with zipfile.ZipFile(path) as archive:
+        ours = any(each.endswith(f".dist-info/{manifest.NAME}") for each in archive.namelist())
+    return validate(Build, manifest.read_manifest(path), path) if ours else None
+
+
+def _targets_in_manifest(path: Path, named: list[Target]) -> list[Target]:
+    """For a companion that rightly holds no GPU code."""
+    stated = validate(manifest.Targets, manifest.read_manifest(path), path).targets
+    if named and set(map(str, named)) != set(stated):
+        raise _refusal(path, f"Its manifest is for {', '.join(stated)}, and its version is not.")
+    return list(map(Target.from_id, stated))
+
+
+def targets_in_version(local: str) -> list[Target]:
+    return [
+        Target.from_id(name + features.replace(".", ":").replace("off", "-").replace("on", "+"))
+        for name, features in _NAMED_TARGET.findall(local)
+    ]
+
+
+def profile_in_version(local: str) -> str | None:
+    """None for a release."""
+    found = _PROFILE.search(local)
+    return found[1] if found else None
+
+
+def _targets_in_code(path: Path, verdict: Verdict) -> list[Target]:
+    """Those that all of the code serves. A bundled library can hold further ones."""
+    found = list(map(Target.from_id, verdict.targets))
+    counts: Counter[str] = Counter()
+    for target in found:
+        counts[target.processor] += verdict.code_objects[str(target)]
+    targets = [
+        Target(each.processor) if Target(each.processor).is_served_by(found) else each
+        for each in found
+        if counts[each.processor] >= verdict.bundles
+    ]
+    if not targets:
+        raise _refusal(path, f"None of {', '.join(verdict.targets)} is served by all of its code.")
+    if set(verdict.code_objects.values()) != {verdict.bundles}:
+        _verified(path, targets)
+    return targets
+
+
+def _member(archive: zipfile.ZipFile, pattern: str) -> bytes:
+    for each in archive.infolist():
+        if re.fullmatch(pattern, each.filename):
+            if each.file_size > _MAX_TEXT_BYTES:
+                raise BadInput(f"{archive.filename}: {each.filename} is over the limit of 16 MiB")
+            return archive.read(each)
+    return b""
+
+
+def _checked_fields(path: Path, metadata: bytes) -> RawMetadata:
+    """pip refuses a wheel that was renamed, or whose requirements it cannot read."""
+    fields = parse_email(metadata)[0]
+    name, version = fields.get("name", ""), fields.get("version", "")
+    try:
+        agrees = (canonicalize_name(name), Version(version)) == parse_wheel_filename(path.name)[:2]
+        for each in fields.get("requires_dist", []):
+            Requirement(each)
+    except ValueError as error:
+        raise _refusal(path, f"Its METADATA is missing or invalid: {error}") from error
+    if not agrees:
+        raise _refusal(path, f"Its METADATA says {name} {version}, and its file name does not.")
+    return fields
+
+
+def examine(path: Path, rocm: str | None = None) -> Candidate:
+    """`rocm` is the version to assume for a wheel that does not state one."""
+    try:
+        local = parse_wheel_filename(path.name)[1].local or ""
+    except ValueError as error:
+        raise BadInput(f"{path.name} is not named as a wheel is", str(error)) from error
+    sha256 = sha256_of(path)
+    named = targets_in_version(local)
+    verdict = _verified(path, named)
+    if verdict.bundles:
+        targets = sorted(set(named or _targets_in_code(path, verdict)), key=str)
+    else:
+        targets = sorted(set(_targets_in_manifest(path, named)), key=str)
+    with zipfile.ZipFile(path) as archive:
+        metadata = _member(archive, r"[^/]+\.dist-info/METADATA")
+        versions = _member(archive, r"torch/version\.py").decode(errors="replace")
+    fields = _checked_fields(path, metadata)
+    stated = re.search(r"rocm(\d+\.\d+)", local) or re.search(
+        r"^hip\b.*= ['\"](\d+\.\d+)", versions, re.M
+    )
+    if stated and rocm not in (None, stated[1]):
+        raise BadInput(f"{path.name} is for ROCm {stated[1]}, not {rocm}", "Leave --rocm out.")
+    listing = Listing(
+        name=path.name,
+        sha256=sha256,
+        bytes=path.stat().st_size,
+        metadata_sha256=hashlib.sha256(metadata).hexdigest(),
+        summary=fields.get("summary", ""),
+        requires_python=fields.get("requires_python", ""),
+        requires=manifest.requirements_of(path),
+        rocm=stated[1] if stated else rocm,
+        targets=list(map(str, targets)),
+        holds_code=bool(verdict.bundles),
+        build=_build_of(path),
+    )
+    folder = "-".join([targets_slug(targets), *_PROFILE.findall(local)])
+    return Candidate(path, listing, metadata, f"rocm{listing.rocm or '-unknown'}/{folder}")

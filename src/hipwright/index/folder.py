@@ -1,0 +1,117 @@
+"""A folder of static indexes, which any web server or a shared disk can serve.
+
+Each file appears whole, and after all that it points at: a wheel, then the record that lists it,
+then the pages. So the index is valid wherever a run stops, and the next run completes it.
+"""
+
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+import jinja2
+
+from hipwright.errors import BadInput, BuildFailed
+from hipwright.files import locked, replacing, sha256_of, write_json, write_text
+from hipwright.index.candidate import Candidate
+from hipwright.index.commands import install_commands, run_command
+from hipwright.index.listing import GpuRun, Listing, Published, Stored, clash
+from hipwright.index.stored_json import load_stored
+
+FORMAT = 1
+RECORD = "hipwright-index.json"
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+class Record(Stored):
+    """All that the pages are made from."""
+
+    format: int
+    url: str | None
+    indexes: dict[str, dict[str, Listing]]
+    """Each index's wheels, by their file names."""
+
+
+def _read_record(top: Path) -> Record:
+    if (top / RECORD).exists():
+        return load_stored(Record, top / RECORD, FORMAT, "Restore it from a backup.")
+    if (top / "index.html").exists():
+        raise BadInput(
+            f"{top} has an index.html that hipwright did not make", "Give --to a folder of its own."
+        )
+    return Record(format=FORMAT, url=None, indexes={})
+
+
+def _store(wheel: Candidate, files: Path) -> None:
+    copy = files / wheel.listing.name
+    if not (copy.exists() and sha256_of(copy) == wheel.listing.sha256):
+        with replacing(copy) as partial:
+            shutil.copyfile(wheel.path, partial)
+            partial.chmod(0o644)
+            if sha256_of(partial) != wheel.listing.sha256:
+                raise BuildFailed(
+                    f"{wheel.path} changed after it was verified", "Publish it again."
+                )
+    write_text(files / f"{copy.name}.metadata", wheel.metadata.decode(errors="surrogateescape"))
+
+
+def _render(template: str, folder: Path, **values: object) -> None:
+    write_text(folder / "index.html", _TEMPLATES.get_template(template).render(values) + "\n")
+
+
+def _placed(base: str, index: str, wheel: Listing, new: bool = False) -> Published:
+    home = f"{base}/{index}"
+    return Published(wheel, new, f"{home}/simple/", f"{home}/files/{quote(wheel.name)}")
+
+
+def _write_pages(top: Path, base: str, record: Record) -> None:
+    for index, listed in record.indexes.items():
+        wheels = sorted(listed.values(), key=lambda each: each.version, reverse=True)
+        projects = sorted({each.project for each in wheels})
+        for project in projects:
+            own = [each for each in wheels if each.project == project]
+            _render("project.html", top / index / "simple" / project, title=project, wheels=own)
+        _render("projects.html", top / index / "simple", title=index, projects=projects)
+        placed = [_placed(base, index, each) for each in wheels]
+        commands = {"commands": install_commands(placed), "run": run_command(placed)}
+        _render("wheels.html", top / index, title=index, wheels=wheels, **commands)
+    _render("indexes.html", top, title="PyTorch for AMD cards", indexes=record.indexes)
+
+
+def publish_to_folder(
+    top: Path,
+    wheels: Sequence[Candidate],
+    runs: Mapping[str, Sequence[GpuRun]],
+    url: str | None,
+    on_wait: Callable[[], None],
+) -> list[Published]:
+    """`runs` is keyed by a wheel's sha256. `url` is where the folder is served, and is kept."""
+    top.mkdir(parents=True, exist_ok=True)
+    with locked(top / ".lock", on_wait):
+        record = _read_record(top)
+        record = record.model_copy(update={"url": url or record.url})
+        new = []
+        for wheel in wheels:
+            listed = record.indexes.setdefault(wheel.index, {})
+            new.append(wheel.listing.name not in listed)
+            listing = listed.setdefault(wheel.listing.name, wheel.listing)
+            if listing.sha256 != wheel.listing.sha256:
+                raise clash(wheel.listing, listed, top / wheel.index)
+            for run in runs.get(listing.sha256, ()):
+                if run not in listing.runs:
+                    listing.runs.append(run)
+        for wheel in wheels:
+            _store(wheel, top / wheel.index / "files")
+        write_json(top / RECORD, record.model_dump())
+        base = (record.url or top.as_uri()).rstrip("/")
+        _write_pages(top, base, record)
+    return [
+        _placed(base, wheel.index, wheel.listing, is_new)
+        for wheel, is_new in zip(wheels, new, strict=True)
+    ]

@@ -1,0 +1,82 @@
+"""The verify stage: read the wheel's code, then install it, import it and train with it."""
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+from hipwright.errors import BuildFailed, CommandFailed
+from hipwright.files import digest, fresh_folder, remove
+from hipwright.inside import SCRIPTS
+from hipwright.pipeline.site import Site
+from hipwright.pipeline.stages import Done
+from hipwright.toolchain.base import Mount, View
+from hipwright.toolchain.installing import dependencies, install_wheel, with_clean_python
+from hipwright.wheels.manifest import requirements_of
+from hipwright.wheels.verify import verify_wheel
+
+
+def _problems(site: Site, seen: dict[str, Any]) -> list[str]:
+    """Old releases have neither torch.version.hip nor an architecture list."""
+    wanted = sorted(map(str, site.plan.targets))
+    first, last = seen["losses"]
+    wants_distributed = site.plan.pin.features.get("USE_DISTRIBUTED")
+    checks = {
+        f"torch.__version__ is {seen['version']}": seen["version"] == site.version,
+        "torch.version.hip is not set": seen.get("hip", True),
+        f"torch lists the architectures {seen.get('architectures')}": sorted(
+            seen.get("architectures", wanted)
+        )
+        == wanted,
+        "torch.distributed is not available": seen.get("distributed") or not wants_distributed,
+        f"training took the loss from {first} to {last}": math.isfinite(last) and last < first / 4,
+    }
+    return [problem for problem, holds in checks.items() if not holds]
+
+
+def reject(wheel: Path, error: BuildFailed) -> BuildFailed:
+    """Keep a wheel that failed, but under a name that pip and `run` do not take."""
+    kept = wheel.replace(wheel.with_suffix(".rejected"))
+    remove(wheel.with_suffix(".json"))
+    return type(error)(error.message, f"{error.hint}\nThe wheel is kept as {kept}".strip())
+
+
+def clean_python(site: Site) -> View:
+    name = f"python-{digest(site.view.toolchain.identity(), site.tools.facts.python)[:12]}"
+    folder = site.runner.workspace.area("toolchains") / name
+    return with_clean_python(site.runner, site.tools.bare, folder, False)
+
+
+def _try_out(site: Site, wheel: Path) -> dict[str, Any]:
+    runner, python, view = site.runner, site.tools.facts.python, clean_python(site)
+    packages = dependencies(
+        runner, view, python, [*requirements_of(wheel), *site.plan.pin.run_requirements]
+    )
+    scratch = fresh_folder(site.folders.scratch)
+    try:
+        install_wheel(runner, view, wheel, scratch, "--no-compile")
+        view = view.adding(packages, Mount(scratch, "torch", writable=False))
+        view = view.adding(
+            PYTHONPATH=f"{view.path(scratch)}:{view.path(packages.host)}", USER="hipwright"
+        )
+        command = view.command("python", view.path(SCRIPTS / "check_torch.py"))
+        try:
+            return dict(
+                json.loads(runner.answer(command, "importing and training").splitlines()[-1])
+            )
+        except CommandFailed as error:
+            raise reject(wheel, error) from error
+    finally:
+        runner.discard(scratch)
+
+
+def check(site: Site, wheel: Path) -> Done:
+    verdict = verify_wheel(wheel, site.plan.targets)
+    if not verdict.ok:
+        raise reject(
+            wheel, BuildFailed("the wheel fails verification", "\n".join(verdict.problems[:10]))
+        )
+    seen = _try_out(site, wheel)
+    if problems := _problems(site, seen):
+        raise reject(wheel, BuildFailed(f"the wheel imports, but {'; '.join(problems)}"))
+    return Done(facts=seen | {"code_objects": verdict.code_objects})

@@ -1,0 +1,87 @@
+"""What --plan shows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from hipwright.compiler.costs import known_costs, recorded_costs
+from hipwright.compiler.schedule import forecast
+from hipwright.pipeline.plan import STAGES, Plan, public_recipe, version_variables
+from hipwright.secrets import Redactor, public_environment, public_url
+from hipwright.workspace import Workspace
+
+
+def _estimate(plan: Plan, workspace: Workspace) -> dict[str, Any]:
+    """For compiling one wheel with an empty cache."""
+    recorded = recorded_costs(workspace.root / "records" / plan.name)
+    costs = known_costs(recorded)
+    seconds = forecast(costs, plan.jobs.count, plan.jobs.room()).seconds
+    return {"seconds": round(seconds), "files": len(costs), "recorded_here": len(recorded)}
+
+
+def _edits(plan: Plan) -> list[dict[str, Any]]:
+    rocm = plan.environment().get("ROCM_PATH", "$ROCM_PATH")
+    return [
+        {
+            "patch": patch.name,
+            "reason": patch.reason,
+            "applies_to": patch.applies_to,
+            **edit,
+            "file": f"{rocm}/{edit['file']}" if patch.applies_to == "rocm" else edit["file"],
+        }
+        for patch in plan.patches
+        for edit in [each.model_dump(exclude_defaults=True) for each in patch.edits]
+        or [{"file": name} for name in patch.files]
+    ]
+
+
+def _describe_wheel(plan: Plan) -> dict[str, Any]:
+    pin = plan.pin
+    version = plan.version(pin.version, pin.locks.rocm) if pin.version and pin.locks.rocm else None
+    environment = plan.environment() | {"MAX_JOBS": str(plan.jobs.count)}
+    return {
+        "targets": list(map(str, plan.targets)),
+        "version": version,
+        "features_off": plan.features_off,
+        "features_off_for_targets": plan.off_for_targets,
+        "environment": public_environment(
+            environment | (version_variables(version) if version else {})
+        ),
+    }
+
+
+def describe(plans: Sequence[Plan], workspace: Workspace) -> dict[str, Any]:
+    plan, pin = plans[0], plans[0].pin
+    source = pin.source.model_dump(mode="json", exclude_defaults=True)
+    for holder in (source, *source.get("submodules", {}).values()):
+        holder.update(
+            {key: public_url(holder[key]) for key in holder.keys() & {"git", "archive", "url"}}
+        )
+    builds = list(map(_describe_wheel, plans))
+    return {
+        "pin": pin.name,
+        "verified": pin.verified.level,
+        "verified_note": pin.verified.note,
+        "targets": [name for each in builds for name in each["targets"]],
+        "commit": plan.commit or pin.source.commit,
+        "source": source | ({"override": public_url(plan.source)} if plan.source else {}),
+        "toolchain": public_recipe(plan.toolchain),
+        "locks": pin.locks.model_dump(exclude_none=True),
+        "requirements": list(map(Redactor(), pin.requirements)),
+        "profile": plan.profile,
+        "features_off": plan.features_off,
+        "edits": _edits(plan),
+        "generate": [{"file": each.file, "reason": each.reason} for each in pin.generate],
+        "hipify": list(pin.era.hipify),
+        "backend": pin.era.backend,
+        "cmake": public_environment(pin.cmake),
+        "environment": builds[0]["environment"],
+        "builds": builds,
+        "jobs": plan.jobs.count,
+        "jobs_reason": plan.jobs.reason,
+        "max_memory": plan.jobs.max_memory,
+        "speedups": plan.speedups,
+        "cache": plan.cache and str(plan.cache),
+        "companions": [f"{each.package} {each.version}" for each in plan.companions],
+        "estimate": _estimate(plan, workspace),
+        "stages": [name for name in STAGES if plan.reaches(name)],
+    }

@@ -1,0 +1,197 @@
+"""Carrying out plans, stage by stage."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from hipwright.compiler.progress import watching_memory
+from hipwright.errors import HipwrightError, MachineLacks, Unreachable
+from hipwright.files import digest
+from hipwright.pipeline import compile, toolchain_stage
+from hipwright.pipeline.check import check
+from hipwright.pipeline.companion import build_companion
+from hipwright.pipeline.compile import Farm
+from hipwright.pipeline.configure import run_configure
+from hipwright.pipeline.launcher import write_tools
+from hipwright.pipeline.outcome import MESSAGES, Outcome, keep_timeline
+from hipwright.pipeline.package import package, provenance
+from hipwright.pipeline.plan import Plan
+from hipwright.pipeline.site import Folders, Site
+from hipwright.pipeline.source_stages import SourceStages
+from hipwright.pipeline.stages import Stages
+from hipwright.runner import Runner
+from hipwright.source.checkout import Checkout, open_checkout
+from hipwright.source.snapshot import stamp_of
+from hipwright.toolchain.base import Toolchain
+from hipwright.toolchain.kinds import open_toolchain
+
+
+@contextmanager
+def _suggesting_fallback(plans: Sequence[Plan]) -> Iterator[None]:
+    try:
+        yield
+    except Unreachable as error:
+        if fallback := plans[0].pin.fallback:
+            targets = ",".join(str(target) for plan in plans for target in plan.targets)
+            error.hint += (
+                f"\nOr build a pin that needs only Debian's packages, for the same card:"
+                f"\n  invoke build --gfx {targets} --pin {fallback}"
+            )
+        raise
+
+
+def preflight(runner: Runner, plan: Plan, toolchain: Toolchain, checkout: Checkout) -> None:
+    """Check all that the run will need before any large download, and report all that is wrong."""
+    checks = [toolchain.check] if toolchain_stage.is_needed(plan) else []
+    checks += [checkout.check] if plan.reaches("checkout") else []
+    checks += [open_checkout(runner, each.source).check for each in plan.companions]
+    errors: list[HipwrightError] = []
+    for each in checks:
+        try:
+            each()
+        except MachineLacks as error:
+            errors.append(error)
+    if errors:
+        kind = (
+            Unreachable if any(isinstance(each, Unreachable) for each in errors) else MachineLacks
+        )
+        raise kind(
+            "; and ".join(e.message for e in errors),
+            "\n".join(dict.fromkeys(e.hint for e in errors)),
+        )
+
+
+def _compile(
+    site: Site,
+    stages: Stages,
+    outcome: Outcome,
+    key: str,
+    configured: dict[str, Any],
+    farm: Farm | None,
+) -> None:
+    objects = configured["objects"]
+    wanted = compile.select(site.plan, objects)
+    compile.require_room(site, objects, wanted)
+    try:
+        with watching_memory(outcome.peak_memory):
+            if site.plan.only:
+                stages.before_work()
+                stages.forget("compile")
+                with stages.timed("compile"):
+                    outcome.objects += compile.compile_only(site, wanted, farm)
+                    outcome.inputs = compile.files_read(site, wanted) if site.plan.is_probe else []
+            else:
+                stages.run("compile", key, lambda: compile.compile_all(site, configured, farm))
+    finally:
+        compile.write_messages(site, wanted, site.runner.folder / MESSAGES)
+
+
+def _build(site: Site, stages: Stages, outcome: Outcome, farm: Farm | None) -> None:
+    plan, about = site.plan, outcome.builds[-1]
+    about["tree_inside"] = site.view.path(site.folders.tree)
+    configured = run_configure(site, stages)
+    key = digest(site.settings_key, site.version, site.sources.tree.content, plan.pin.generate)
+    if plan.reaches("compile"):
+        _compile(site, stages, outcome, key, configured, farm)
+    if not plan.reaches("package"):
+        return
+    content = provenance(site, configured["missing_kernels"])
+    key = digest(key, content)
+    with watching_memory(outcome.peak_memory):
+        name = stages.run("package", key, lambda: package(site, content))["wheel"]
+    wheel = site.runner.workspace.area("wheels") / plan.folder_name / name
+    if plan.reaches("verify"):
+        about["checked"] = stages.run(
+            "verify", digest(key, stamp_of(wheel)), lambda: check(site, wheel)
+        )
+    about["wheel"] = wheel
+    outcome.wheels.append(wheel)
+    for companion in plan.companions:
+        with watching_memory(outcome.peak_memory):
+            built = build_companion(site, companion, wheel, outcome.stages)
+        about.setdefault("companions", []).append(built)
+        outcome.wheels.append(built["wheel"])
+
+
+@contextmanager
+def _prepared(
+    runner: Runner, plan: Plan, toolchain: Toolchain, checkout: Checkout, outcome: Outcome
+) -> Iterator[tuple[Site, Stages] | None]:
+    """Run the stages before configure, and hold the tree. None where the plan ends with those."""
+    folders = Folders(runner.workspace.area("trees") / plan.folder_name)
+    targets = list(map(str, plan.targets))
+    outcome.builds.append({"targets": targets, "tree": folders.tree, "build": folders.build})
+    with runner.lock(folders.top):
+        folders.top.mkdir(exist_ok=True)
+        stages = Stages(runner, folders.stages, targets, outcome.stages)
+        if plan.reaches("compile") and not plan.only and not folders.build.exists():
+            runner.workspace.require_room(plan.pin.disk_gib, "this build")
+        tools = sources = None
+        if toolchain_stage.is_needed(plan):
+            tools = toolchain_stage.prepare_toolchain(runner, plan, toolchain, stages)
+        if plan.reaches("checkout"):
+            sources = SourceStages(runner, plan, folders, stages, checkout, tools).run()
+        if not (tools and sources and plan.reaches("configure")):
+            yield None
+            return
+        site = Site(plan, runner, folders, tools, sources)
+        write_tools(site)
+        with sources.tree.being_built() as stages.before_work:
+            yield site, stages
+
+
+def carry_out(
+    runner: Runner,
+    plan: Plan,
+    toolchain: Toolchain,
+    checkout: Checkout,
+    outcome: Outcome,
+    farm: Farm | None = None,
+) -> None:
+    with _prepared(runner, plan, toolchain, checkout, outcome) as prepared:
+        if prepared:
+            _build(*prepared, outcome, farm)
+
+
+def _open(runner: Runner, plan: Plan) -> tuple[Toolchain, Checkout]:
+    toolchain = open_toolchain(runner, plan.toolchain)
+    checkout = open_checkout(runner, plan.pin.source, plan.source, plan.commit)
+    preflight(runner, plan, toolchain, checkout)
+    return toolchain, checkout
+
+
+@contextmanager
+def holding(runner: Runner, plan: Plan) -> Iterator[tuple[Site, Stages]]:
+    """A build's tree, hipified and locked, for work other than the plan's own."""
+    plan = replace(plan, until="configure", companions=())
+    with runner.using_workspace(), _prepared(runner, plan, *_open(runner, plan), Outcome()) as held:
+        assert held
+        yield held
+
+
+@contextmanager
+def entering(runner: Runner, plan: Plan) -> Iterator[Site]:
+    """For a user's shell. Files that appear in the tree meanwhile count as hand edits."""
+    with holding(runner, plan) as (site, stages):
+        stages.forget("compile")
+        yield site
+
+
+def build(
+    runner: Runner, plans: Sequence[Plan], outcome: Outcome, farm: Farm | None = None
+) -> None:
+    """Carry out plans that differ only in their targets, and write the run's timeline."""
+    first = plans[0]
+    ignored = sorted(name for name in os.environ if name.startswith(("USE_", "PYTORCH_ROCM_")))
+    if ignored and first.reaches("configure"):
+        runner.warn(f"the build does not see your {', '.join(ignored)}. A pin sets its variables")
+    try:
+        with runner.using_workspace(), _suggesting_fallback(plans):
+            toolchain, checkout = _open(runner, first)
+            for plan in plans:
+                runner.note(f"pin {plan.pin.name} for {', '.join(map(str, plan.targets))}")
+                carry_out(runner, plan, toolchain, checkout, outcome, farm)
+    finally:
+        keep_timeline(runner, outcome)

@@ -1,0 +1,154 @@
+"""The package stage: from the back end's wheel to one that works outside the toolchain."""
+
+import json
+import shutil
+import sys
+from collections.abc import Callable, Collection
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from packaging.utils import parse_wheel_filename
+
+from hipwright.errors import BuildFailed
+from hipwright.files import fresh_folder, remove, sha256_of, write_json
+from hipwright.pipeline import backend
+from hipwright.pipeline.plan import public_recipe
+from hipwright.pipeline.rebuild import recipe_of
+from hipwright.pipeline.site import Site
+from hipwright.pipeline.stages import Done
+from hipwright.process import Command
+from hipwright.secrets import public_environment
+from hipwright.toolchain.base import Mount, View
+from hipwright.toolchain.facts import minor
+from hipwright.toolchain.installing import keep_recipe
+from hipwright.wheels import manifest
+from hipwright.wheels.libraries import Needs, bundle_libraries, elf_files
+
+
+def provenance(site: Site, missing_kernels: dict[str, list[str]]) -> dict[str, Any]:
+    """The part of the manifest that is known before there is a wheel."""
+    plan, facts, sources = site.plan, site.tools.facts, site.sources
+    edits = sources.origin.get("edits", {}) | sources.tree.edits
+    return {
+        "format": manifest.FORMAT,
+        "hipwright": version("hipwright"),
+        "pin": plan.pin.name,
+        "version": site.version,
+        "targets": list(map(str, plan.targets)),
+        "profile": plan.profile,
+        "speedups": plan.speedups,
+        "recipe": recipe_of(plan),
+        "source": {key: value for key, value in sources.origin.items() if key != "edits"},
+        "modified": bool(edits) or sources.origin["kind"] == "folder",
+        "edits": edits,
+        "patches": [
+            {
+                "name": each.name,
+                "reason": each.reason,
+                "applies_to": each.applies_to,
+                "sha256": each.sha256,
+                "result": sources.patches.get(each.name),
+            }
+            for each in plan.patches
+        ],
+        "toolchain": {
+            **facts.versions,
+            "identity": site.view.toolchain.identity(),
+            "hip_digest": facts.hip_digest,
+            "host_digest": facts.host_digest,
+            "recipe": public_recipe(plan.toolchain),
+            "recipe_key": keep_recipe(site.runner, plan.toolchain),
+        },
+        "environment": public_environment(site.environment),
+        "cmake": public_environment(plan.pin.cmake),
+        "features_off": plan.features_off,
+        "missing_kernels": missing_kernels,
+        "run_requirements": list(map(site.runner.redact, plan.pin.run_requirements)),
+    }
+
+
+def _unpack(site: Site, wheel: Path, destination: Path) -> Path:
+    command = Command([sys.executable, "-m", "wheel", "unpack", "-d", str(destination), str(wheel)])
+    destination.mkdir()
+    site.runner.execute(command, "wheel unpack")
+    return next(destination.iterdir())
+
+
+def _bundle(site: Site, view: View, unpacked: Path, home: str, provided: Collection[str]) -> Needs:
+    def fetch(path: str, destination: Path) -> None:
+        with view.local_file(path) as file:
+            shutil.copyfile(file, destination)
+
+    command = view.script("libraries.py", *map(view.path, elf_files(unpacked)))
+    located = json.loads(site.runner.answer(command, "ldd"))
+    rocm = site.tools.facts.rocm_path
+    return bundle_libraries(unpacked, located, rocm, fetch, home, provided)
+
+
+def finish(
+    site: Site,
+    view: View,
+    raw: Path,
+    content: dict[str, Any],
+    destination: Path,
+    provided: Collection[str] = (),
+    stamp: Callable[[Path], Path] = lambda info: info,
+) -> Done:
+    """Add libraries, manifest and bill of materials to a back end's wheel.
+
+    `provided` names libraries that another wheel brings. `stamp` may change the .dist-info folder.
+    """
+    from hipwright.wheels.packing import pack
+    from hipwright.wheels.sbom import write_sbom
+
+    scratch = fresh_folder(site.folders.scratch)
+    name, _, *tags = raw.name.split("-")
+    try:
+        unpacked = _unpack(site, raw, scratch / "unpacked")
+        info = stamp(next(unpacked.glob("*.dist-info")))
+        home = "torch/lib" if name == "torch" else f"{name}.libs"
+        needs = _bundle(site, view.adding(Mount(scratch, "scratch")), unpacked, home, provided)
+        content = content | {
+            "needs": {
+                "rocm": minor(site.tools.facts.rocm),
+                "rocm_libraries": sorted(needs.rocm_libraries),
+                "glibc": needs.newest("GLIBC"),
+                "libstdc++": needs.newest("GLIBCXX"),
+                "python": minor(site.tools.facts.python),
+            },
+            "bundled": needs.bundled,
+            "libraries": {
+                str(each.relative_to(unpacked)): sha256_of(each) for each in elf_files(unpacked)
+            },
+        }
+        write_json(info / manifest.NAME, content)
+        write_sbom(info, content)
+        packed = scratch / "-".join([name, site.version, *tags])
+        pack(unpacked, packed, site.plan.jobs.count if site.plan.speedups else 1)
+        wheel = destination / packed.name
+        about = {"name": packed.name, "sha256": sha256_of(packed), "bytes": packed.stat().st_size}
+        write_json(wheel.with_suffix(".json"), content | {"wheel": about})
+        packed.replace(wheel)
+        remove(wheel.with_suffix(".rejected"))
+    finally:
+        site.runner.discard(scratch)
+    return Done([wheel, wheel.with_suffix(".json")], {"wheel": wheel.name})
+
+
+def package(site: Site, content: dict[str, Any]) -> Done:
+    # setuptools never removes a file from these, so one that left the source would stay in.
+    for stale in (*site.folders.build.glob("lib.*"), *site.folders.build.glob("bdist.*")):
+        site.runner.discard(stale)
+    folder = fresh_folder(site.folders.top / "raw")
+    try:
+        raw = backend.make_wheel(site, site.view.adding(Mount(folder, "raw")), folder)
+        if str(parse_wheel_filename(raw.name)[1]) != site.version:
+            raise BuildFailed(
+                f"the back end made {raw.name}, and not version {site.version}",
+                "It has to follow PYTORCH_BUILD_VERSION.",
+            )
+        wheels = site.runner.workspace.area("wheels") / site.plan.folder_name
+        return finish(site, site.view, raw, content, wheels)
+    finally:
+        site.runner.discard(folder)

@@ -1,0 +1,169 @@
+"""The plan of a build: a value that needs no network, ROCm or container engine."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from hipwright.compiler.jobs import Jobs
+from hipwright.errors import BadInput, nearest
+from hipwright.files import digest, user_path
+from hipwright.pipeline.storage import SharedCache
+from hipwright.recipe import gfx
+from hipwright.recipe.companion import Companion
+from hipwright.recipe.gfx import Target
+from hipwright.recipe.patch import Patch, load_patch
+from hipwright.recipe.pin import Pin, load_toolchain
+from hipwright.recipe.source import is_local
+from hipwright.recipe.toolchain import ToolchainRecipe
+from hipwright.secrets import Redactor, public_environment, public_url
+from hipwright.source.era import TARGET_SEPARATORS
+from hipwright.toolchain.facts import minor
+from hipwright.wheels.naming import targets_slug, wheel_version
+
+STAGES = ("toolchain", "checkout", "patch", "hipify", "configure", "compile", "package", "verify")
+HOST_FLAGS = {"release": (), "quick": ("-O0",)}
+"""What each profile adds to host code. Device code is the same in all."""
+# With this, clang points at the loop that it could not unroll, and says why where it knows.
+# The code stays the same.
+HIP_CLANG_FLAGS = ("-Rpass-missed=transform-warning|unroll",)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that decides one wheel."""
+
+    pin: Pin
+    targets: tuple[Target, ...]
+    toolchain: ToolchainRecipe
+    patches: tuple[Patch, ...]
+    jobs: Jobs
+    profile: str = "release"
+    revision: int = 1
+    source: str | None = None
+    commit: str | None = None
+    until: str = "verify"
+    only: tuple[str, ...] = ()
+    allow_other_versions: bool = False
+    allow_missing_kernels: bool = False
+    speedups: bool = True
+    cache: SharedCache | None = None
+    companions: tuple[Companion, ...] = ()
+    is_probe: bool = False
+    """Bisect's builds have a tree of their own, and their `only` may match nothing."""
+
+    def reaches(self, stage: str) -> bool:
+        last = STAGES.index(self.until)
+        return STAGES.index(stage) <= (min(last, STAGES.index("compile")) if self.only else last)
+
+    def patches_on(self, what: str) -> list[Patch]:
+        return [patch for patch in self.patches if patch.applies_to == what]
+
+    @property
+    def name(self) -> str:
+        pin = re.sub(r"[^\w.+-]", "_", self.pin.name, flags=re.ASCII)[:60]
+        return f"{pin}-{targets_slug(self.targets)[:100]}-{self.profile}"
+
+    @property
+    def folder_name(self) -> str:
+        """One tree serves all commits of a source, so that a change compiles little."""
+        source = public_url(self.source or self.pin.source.git or self.pin.source.archive or "")
+        name = f"{self.name}-bisect" if self.is_probe else self.name
+        return f"{name}-{digest(source, self.toolchain.name, self.targets)[:6]}"
+
+    @property
+    def off_for_targets(self) -> dict[str, str]:
+        """What the targets cannot do, and why. A pin that turns such a feature on has its way."""
+        reasons = gfx.features_off(self.targets)
+        decided = {name for name, on in self.pin.features.items() if on} | set(self.pin.environment)
+        return {name: reasons[name] for name in sorted(reasons.keys() - decided)}
+
+    @property
+    def features(self) -> dict[str, bool]:
+        return dict.fromkeys(self.off_for_targets, False) | self.pin.features
+
+    @property
+    def features_off(self) -> list[str]:
+        return sorted(name for name, on in self.features.items() if not on)
+
+    def environment(self, target_variables: Iterable[str] = ()) -> dict[str, str]:
+        """The build's variables, but for its version and job count."""
+        targets = {
+            name: TARGET_SEPARATORS[name].join(map(str, self.targets))
+            for name in (*self.pin.era.target_variables, *target_variables)
+        }
+        features = {name: str(int(on)) for name, on in self.features.items()}
+        always = {"LANG": "C.UTF-8", "LC_ALL": "C.UTF-8", "USE_ROCM": "1", "USE_CUDA": "0"}
+        return always | self.toolchain.environment | features | self.pin.environment | targets
+
+    def version(self, public: str, rocm: str) -> str:
+        return wheel_version(public, minor(rocm), self.targets, self.profile, self.revision)
+
+
+def version_variables(version: str) -> dict[str, str]:
+    # PyTorch refuses the first without the second, and adds .postN for a number above 1.
+    return {"PYTORCH_BUILD_VERSION": version, "PYTORCH_BUILD_NUMBER": "1"}
+
+
+def choose_toolchain(pin: Pin, name: str | None, image: str | None) -> ToolchainRecipe:
+    """The pin's toolchain, or what --toolchain and --image put in its place."""
+    if image and (image.startswith("-") or not image.isprintable()):
+        raise BadInput(f"'{image}' is no image's name")
+    name = name or ("container" if image else pin.toolchain.kind)
+    if name == pin.toolchain.kind:
+        recipe = pin.toolchain
+    elif name != "container":
+        recipe = load_toolchain(name)
+    elif image:
+        recipe = ToolchainRecipe(name="container", kind="container", image=image)
+    else:
+        raise BadInput(f"pin {pin.name} names no image", "Give one with --image.")
+    if image and recipe.kind != "container":
+        raise BadInput(f"--image needs a container toolchain, and {name} is not one")
+    return recipe.model_copy(update={"image": image}) if image else recipe
+
+
+def source_override(text: str | None) -> str | None:
+    if text is None or not (is_local(text) or Path(text).exists()):
+        return text
+    path = user_path(text)
+    if not path.exists():
+        raise BadInput(f"--source: there is no {path}")
+    return str(path)
+
+
+def make_plans(
+    pin: Pin,
+    targets: Sequence[Target],
+    fat: bool,
+    toolchain: ToolchainRecipe,
+    jobs: Jobs,
+    **options: Any,
+) -> list[Plan]:
+    """One plan for each wheel. `options` are the further fields of a plan."""
+    for target in targets:
+        if pin.targets and target.processor not in pin.targets:
+            raise BadInput(
+                f"pin {pin.name} cannot build {target.processor}",
+                f"The nearest that it can is {nearest(target.processor, pin.targets)}. "
+                f"Its targets are {', '.join(pin.targets)}.",
+            )
+        same = [each for each in targets if each.processor == target.processor]
+        if fat and any(each.features.keys() != target.features.keys() for each in same):
+            raise BadInput(
+                f"one wheel cannot hold {' and '.join(map(str, same))}",
+                "clang wants each feature either set in all of them or in none.",
+            )
+    patches = tuple(map(load_patch, dict.fromkeys(pin.patches + pin.extra_patches)))
+    plan = Plan(pin, tuple(sorted(targets, key=str)), toolchain, patches, jobs, **options)
+    return [plan] if fat else [replace(plan, targets=(target,)) for target in targets]
+
+
+def public_recipe(recipe: ToolchainRecipe) -> dict[str, Any]:
+    redact = Redactor(recipe.environment)
+    return recipe.model_dump(mode="json") | {
+        "setup": list(map(redact, recipe.setup)),
+        "requirements": list(map(redact, recipe.requirements)),
+        "environment": public_environment(recipe.environment),
+    }

@@ -1,0 +1,112 @@
+"""Building again from a manifest, and telling what came out otherwise."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from hipwright.errors import BadInput
+from hipwright.pipeline.plan import Plan, public_recipe
+from hipwright.recipe.patch import Patch
+from hipwright.recipe.pin import Pin
+from hipwright.recipe.yamlfile import validate
+from hipwright.secrets import HIDDEN, Redactor, public_environment, public_url
+from hipwright.wheels import manifest
+
+_MAX_BYTES = 64 * 1024**2
+_NEEDED = {"pin": str, "version": str, "targets": list, "profile": str, "source": dict}
+# Paths of the builder's machine, and words that change no wheel.
+_NOT_KEPT = {"patches", "extra_patches", "companions", "extends", "verified", "description"}
+_NOT_COMPARED = ("wheel", "recipe")
+
+
+def recipe_of(plan: Plan) -> dict[str, Any]:
+    """The pin and its patches, whole but for secrets, so that a rebuild needs neither file."""
+    pin, redact = plan.pin, Redactor(plan.environment())
+    content = pin.model_dump(mode="json", exclude=_NOT_KEPT, exclude_defaults=True)
+    source = content["source"]
+    for holder in (source, *source.get("submodules", {}).values()):
+        holder |= {
+            key: public_url(holder[key]) for key in holder.keys() & {"git", "archive", "url"}
+        }
+    return {
+        "pin": content
+        | {
+            "toolchain": public_recipe(plan.toolchain),
+            "environment": public_environment(pin.environment),
+            "cmake": public_environment(pin.cmake),
+            "generate": [each.model_dump() | {"run": redact(each.run)} for each in pin.generate],
+            "requirements": list(map(redact, pin.requirements)),
+            "run_requirements": list(map(redact, pin.run_requirements)),
+        },
+        "patches": [
+            asdict(each) | {"edits": [edit.model_dump() for edit in each.edits]}
+            for each in plan.patches
+        ],
+    }
+
+
+def read_any(path: Path) -> dict[str, Any]:
+    """The manifest in a wheel, or the copy beside one."""
+    if path.suffix == ".whl":
+        content = manifest.read_manifest(path)
+    elif path.stat().st_size > _MAX_BYTES:
+        raise BadInput(f"{path} is larger than the limit of 64 MiB")
+    else:
+        try:
+            content = json.loads(path.read_bytes())
+        except (ValueError, RecursionError) as error:
+            raise BadInput(f"{path} is neither a wheel nor JSON: {error}") from error
+    if not isinstance(content, dict) or not all(
+        isinstance(content.get(key), kind) for key, kind in _NEEDED.items()
+    ):
+        raise BadInput(f"{path} is no manifest", "Give a wheel, or the .json file beside it.")
+    if content.get("format") != manifest.FORMAT:
+        raise BadInput(f"{path} has format {content.get('format')}", "Upgrade hipwright.")
+    if content.get("companion"):
+        raise BadInput(f"{path} is a companion's", "Give its torch's manifest, and add --with.")
+    return content
+
+
+def kept_pin(content: dict[str, Any], path: Path) -> tuple[Pin, tuple[Patch, ...]] | None:
+    """None for a manifest that names its pin and does not hold it."""
+    if not (recipe := content.get("recipe")):
+        return None
+    try:
+        own, patches = (
+            dict(recipe["pin"]),
+            TypeAdapter(tuple[Patch, ...]).validate_python(recipe["patches"]),
+        )
+    except (KeyError, TypeError, ValueError, ValidationError) as error:
+        raise BadInput(f"{path}: its recipe is damaged") from error
+    if HIDDEN in json.dumps(own):
+        raise BadInput(f"{path} has its pin's secrets blanked", "Give the pin itself with --pin.")
+    return validate(Pin, own, path), patches
+
+
+def _leaves(value: Any, key: str) -> Iterator[tuple[str, Any]]:
+    if (
+        isinstance(value, list)
+        and value
+        and all(isinstance(e, dict) and "name" in e for e in value)
+    ):
+        value = {each["name"]: each for each in value}
+    if not isinstance(value, dict):
+        yield key, value
+        return
+    for name, inner in value.items():
+        if key or name not in _NOT_COMPARED:
+            yield from _leaves(inner, f"{key}.{name}" if key else name)
+
+
+def differences(was: dict[str, Any], now: dict[str, Any]) -> list[dict[str, Any]]:
+    """Only keys that the older manifest has at its top are compared."""
+    old, new = (dict(_leaves({k: each.get(k) for k in was}, "")) for each in (was, now))
+    return [
+        {"key": key, "was": old.get(key), "now": new.get(key)}
+        for key in old | new
+        if old.get(key) != new.get(key)
+    ]

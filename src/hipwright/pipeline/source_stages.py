@@ -1,0 +1,142 @@
+"""The checkout, patch and hipify stages."""
+
+import sys
+from dataclasses import dataclass, field
+from typing import Any
+
+from hipwright.files import digest, fresh_folder, remove, write_text
+from hipwright.pipeline.plan import Plan
+from hipwright.pipeline.site import Folders, Sources, Tools
+from hipwright.pipeline.stages import Done, Stages
+from hipwright.process import Command
+from hipwright.runner import Runner
+from hipwright.source.checkout import Checkout
+from hipwright.source.hipify import hipify
+from hipwright.source.patching import apply_patch
+from hipwright.source.snapshot import Seen, snapshot
+from hipwright.source.tree import Tree
+from hipwright.toolchain.base import Mount, host_environment
+from hipwright.toolchain.layers import make_shadow
+
+_NAMES = ("checkout", "patch", "hipify")
+
+
+@dataclass
+class SourceStages:
+    runner: Runner
+    plan: Plan
+    folders: Folders
+    stages: Stages
+    checkout: Checkout
+    tools: Tools | None
+    _patches: dict[str, str] = field(default_factory=dict)
+
+    def _export(self) -> None:
+        self.checkout.export(fresh_folder(self.folders.scratch))
+
+    def _patch_source(self) -> None:
+        for patch in self.plan.patches_on("source"):
+            self._patches[patch.name] = apply_patch(self.folders.scratch, patch)
+            self.runner.note(f"patch {patch.name}: {self._patches[patch.name]}")
+
+    def _patch_rocm(self) -> dict[str, str]:
+        """Done on every run: it takes a moment, and ROCm may have changed."""
+        patches = self.plan.patches_on("rocm")
+        if not patches:
+            return {}
+        if not self.tools:
+            self.runner.warn("this host has no ROCm, so the patches on ROCm were not tried")
+            return {}
+        make_shadow(self.runner, self.tools.bare, self.tools.facts, patches, self.folders.shadow)
+        results = {patch.name: apply_patch(self.folders.shadow, patch) for patch in patches}
+        for name, result in results.items():
+            self.runner.note(f"patch {name}, laid over ROCm: {result}")
+        return results
+
+    def _run_script(self, script: str) -> None:
+        scratch = self.folders.scratch
+        variables = self.plan.environment() | {"PYTHONDONTWRITEBYTECODE": "1"}
+        if self.tools and self.plan.toolchain.kind != "host":
+            # The view's PATH has the pin's in it already, behind the build requirements.
+            variables.pop("PATH", None)
+            view = self.tools.view.adding(Mount(scratch, "src"), **variables).within(scratch)
+            command = view.command(self.plan.toolchain.python, script)
+        else:
+            # hipwright's own Python has all that any hipify script imports.
+            variables["GIT_CEILING_DIRECTORIES"] = str(scratch.parent)
+            command = Command([sys.executable, script], host_environment() | variables, scratch)
+        self.runner.execute(command, f"hipify ({script})")
+
+    def _move_into(self, tree: Tree, hipified: bool) -> None:
+        scratch = self.folders.scratch
+        before: dict[str, Seen] = snapshot(scratch)
+        tree.lay_edits_over(scratch, before)
+        after = snapshot(scratch, before)
+        if hipified:
+            after = hipify(scratch, after, self._run_script)
+        self.stages.forget(*_NAMES)
+        tree.update(scratch, before, after)
+
+    def _name_commit(self, origin: dict[str, Any]) -> None:
+        """Just enough of a repository for PyTorch's `git rev-parse HEAD`."""
+        folder = self.folders.tree / ".git"
+        if "commit" not in origin:
+            remove(folder)
+            return
+        for each in ("objects", "refs"):
+            (folder / each).mkdir(parents=True, exist_ok=True)
+        write_text(folder / "HEAD", f"{origin['commit']}\n")
+
+    def _run(self) -> Sources:
+        names = [name for name in _NAMES if self.plan.reaches(name)]
+        generated = [each.file for each in self.plan.pin.generate]
+        on_rocm: dict[str, str] = {}
+        with self.stages.timed("checkout") as report:
+            origin = self.checkout.fetch()
+            tree = Tree(self.folders.tree, self.folders.tree_state, generated)
+            keys = {"checkout": digest(origin, generated)}
+            keys["patch"] = digest(
+                keys["checkout"], [p.sha256 for p in self.plan.patches_on("source")]
+            )
+            keys["hipify"] = digest(keys["patch"], tree.edits)
+            done = {name: tree.is_whole and self.stages.is_done(name, keys[name]) for name in names}
+            # A later stage starts from a fresh copy, so it takes the earlier ones' work again.
+            is_stale = not all(done.values())
+            report.skipped = done["checkout"]
+            if is_stale:
+                self._export()
+            if is_stale and names[-1] == "checkout":
+                self._move_into(tree, hipified=False)
+        if "patch" in names:
+            with self.stages.timed("patch") as report:
+                report.skipped = done["patch"]
+                on_rocm = self._patch_rocm()
+                if is_stale:
+                    self._patch_source()
+                else:
+                    self._patches = self.stages.facts("patch")
+                if is_stale and names[-1] == "patch":
+                    self._move_into(tree, hipified=False)
+        if "hipify" in names:
+            with self.stages.timed("hipify") as report:
+                report.skipped = not is_stale
+                if is_stale:
+                    self._move_into(tree, hipified=True)
+                    keys["hipify"] = digest(keys["patch"], tree.edits)
+        tree.save()
+        self._name_commit(origin)
+        for name in names:
+            self.stages.finish(
+                name, keys[name], Done(facts=self._patches if name == "patch" else {})
+            )
+        if edits := [*origin.get("edits", {}), *tree.edits]:
+            self.runner.warn(
+                f"the source has {len(edits)} edits that no commit holds: {', '.join(edits[:5])}"
+            )
+        return Sources(tree, origin, self._patches | on_rocm)
+
+    def run(self) -> Sources:
+        try:
+            return self._run()
+        finally:
+            self.runner.discard(self.folders.scratch)

@@ -1,0 +1,72 @@
+"""The toolchain stage: make the environment, and see what it really holds."""
+
+import re
+
+from hipwright.errors import MachineLacks
+from hipwright.pipeline.host_compiler import wants_clang
+from hipwright.pipeline.plan import Plan
+from hipwright.pipeline.site import Tools
+from hipwright.pipeline.stages import Stages
+from hipwright.runner import Runner
+from hipwright.toolchain.base import Mount, Toolchain, plain_view
+from hipwright.toolchain.facts import check_locks, look_for_rocm, probe
+from hipwright.toolchain.layers import with_requirements
+
+
+def is_needed(plan: Plan) -> bool:
+    """Checkout and patches of the source need no toolchain."""
+    return (
+        plan.until == "toolchain"
+        or plan.reaches("hipify")
+        or (plan.reaches("patch") and bool(plan.patches_on("rocm")))
+    )
+
+
+def _require_programs(tools: Tools) -> None:
+    added = [mount.host / "bin" for mount in tools.view.mounts if mount.name == "env"]
+    for program, package in (("cmake", "cmake"), ("ninja", "ninja-build")):
+        if program not in tools.facts.programs and not any(
+            (each / program).exists() for each in added
+        ):
+            raise MachineLacks(
+                f"toolchain {tools.view.toolchain.recipe.name} has no {program}",
+                f"Install {package} in it, or add {program} to the pin's requirements.",
+            )
+
+
+def _require_plain_paths(runner: Runner, toolchain: Toolchain) -> None:
+    """Only a host with no namespaces shows a build the workspace's real path."""
+    if re.search(r"[^\w@%+=./-]", toolchain.path(Mount(runner.workspace.root, "src"))):
+        raise MachineLacks(
+            f"FindHIP and hipcc break on the spaces or signs in the path {runner.workspace.root}",
+            "Set HIPWRIGHT_HOME to a plain path, or install bubblewrap, which hides the path.",
+        )
+
+
+def prepare_toolchain(
+    runner: Runner, plan: Plan, toolchain: Toolchain, stages: Stages
+) -> Tools | None:
+    """None for a host's toolchain in a run that needs no ROCm."""
+    with stages.timed("toolchain") as report:
+        report.skipped = not toolchain.create()
+        view = plain_view(toolchain).adding(**plan.pin.environment)
+        if (
+            plan.until != "toolchain"
+            and not plan.reaches("configure")
+            and plan.toolchain.kind == "host"
+        ):
+            found = look_for_rocm(runner, view) if plan.patches_on("rocm") else None
+            return Tools(view, view, found) if found else None
+        _require_plain_paths(runner, toolchain)
+        facts = probe(runner, view)
+        check_locks(runner, facts, plan.pin.locks, plan.pin.toolchain, plan.allow_other_versions)
+        if not facts.ccache:
+            runner.warn("ccache is not installed in the toolchain, so nothing is cached")
+        if wants_clang(plan) and not facts.openmp_clang:
+            runner.warn("this toolchain's clang has no OpenMP, so c++ compiles the host files")
+        bare = view.adding(**facts.environment)
+        view, installed = with_requirements(runner, bare, facts, plan.pin.requirements)
+        report.skipped = report.skipped and not installed
+        tools = Tools(bare, view, facts)
+        _require_programs(tools)
+        return tools

@@ -1,0 +1,128 @@
+"""What is tried: the torch of a Python, or a wheel in the environment that `run` gives it."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.metadata import distributions
+from pathlib import Path
+
+from packaging.tags import Tag
+from packaging.utils import parse_wheel_filename
+
+from hipwright.errors import BadInput, MachineLacks
+from hipwright.files import sha256_of
+from hipwright.index.evidence import Device
+from hipwright.runner import Runner
+from hipwright.runtime.run import command_with
+from hipwright.trials.environment import (
+    Environment,
+    Package,
+    find_python,
+    on_python,
+    work_folder,
+)
+
+_NO_GPU = {
+    "rocm": "`hipwright doctor` says why.",
+    "cuda": "It is a CUDA build: pip may have put it over the ROCm one.",
+    "cpu": "It is a CPU-only build.",
+}
+# A short --timeout is for the checks. A first import can have gigabytes to read.
+_START_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Subject:
+    environment: Environment
+    torch: Package
+    devices: list[Device]
+    wheels: dict[str, str]
+    """The sha256 of each wheel that was found installed."""
+
+
+@contextmanager
+def _of_wheel(runner: Runner, wheel: Path) -> Iterator[Environment]:
+    with runner.using_workspace(), runner.pointing_at_log(), work_folder() as folder:
+        # The environment gets to see the current folder.
+        here = Path.cwd()
+        runner.record(f"hipwright: entering the environment of {wheel}")
+        os.chdir(folder)
+        try:
+            command = command_with(runner, wheel, ["python"], [], terminal=False)
+        finally:
+            os.chdir(here)
+        name = f"the environment of {wheel.name}"
+        yield Environment(name, command, folder, _START_SECONDS, runner.record)
+
+
+def _runs_on(tag: Tag, version: str) -> bool:
+    major, minor = version.split(".")[:2]
+    named = re.fullmatch(rf"(cp|py){major}(\d*)", tag.interpreter)
+    if named and (named[1] == "py" or tag.abi == "abi3"):
+        return int(named[2] or 0) <= int(minor)
+    return bool(named and named[2] == minor)
+
+
+def _installed_hash(environment: Environment, wheel: Path) -> str:
+    try:
+        tags = parse_wheel_filename(wheel.name)[3]
+    except ValueError as error:
+        raise BadInput(f"{wheel.name} is not named as a wheel is", str(error)) from error
+    version = environment.python.version
+    if not any(_runs_on(each, version) for each in tags):
+        wanted = " or ".join(sorted({each.interpreter for each in tags}))
+        raise BadInput(
+            f"{wheel.name} is for Python {wanted}, and {environment.name} is {version}",
+            "Leave --python out, and a wheel that hipwright built runs in its own environment.",
+        )
+    files = {
+        str(each): [each.hash.mode, each.hash.value]
+        for found in distributions(path=[str(wheel)])
+        for each in found.files or ()
+        if each.hash and not each.parts[0].endswith((".dist-info", ".data"))
+    }
+    if not files:
+        raise BadInput(f"{wheel} is cut short, damaged or no wheel")
+    if other := environment.ask("reading the installed files", "installed", files=files):
+        raise BadInput(
+            f"{wheel.name} is not installed in {environment.name}: {other} differs or is missing",
+            "Install this very file, with pip's --force-reinstall --no-deps.",
+        )
+    return sha256_of(wheel)
+
+
+def _devices(runner: Runner, name: str, torch: Package, cpu: bool) -> list[Device]:
+    if cpu:
+        return [Device(id="cpu", name="CPU")]
+    if not torch.devices:
+        raise MachineLacks(
+            f"torch {torch.version} in {name} sees no GPU",
+            f"{_NO_GPU[torch.backend]} To use the CPU, which proves nothing of a GPU, add --cpu.",
+        )
+    if torch.backend != "rocm":
+        runner.warn(f"torch {torch.version} is a CUDA build, so this says nothing of an AMD card")
+    return [Device(**each) for each in torch.devices]
+
+
+@contextmanager
+def opened(
+    runner: Runner, python: str | None, wheels: Sequence[Path], cpu: bool, timeout: float
+) -> Iterator[Subject]:
+    """With wheels and no Python, the first wheel's own environment is used."""
+    with (
+        _of_wheel(runner, wheels[0].resolve())
+        if wheels and not python
+        else on_python(find_python(python), _START_SECONDS, runner.record)
+    ) as environment:
+        hashes = {each.name: _installed_hash(environment, each) for each in wheels}
+        if "torch" not in environment.python.modules:
+            raise MachineLacks(
+                f"{environment.name} has no torch",
+                "Name an environment that has it with --python, or a wheel with --wheel.",
+            )
+        torch = environment.package("torch")
+        devices = _devices(runner, environment.name, torch, cpu)
+        environment.timeout = timeout
+        yield Subject(environment, torch, devices, hashes)

@@ -1,0 +1,153 @@
+"""Running upstream's tests on an installed torch."""
+
+import json
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from hipwright.errors import BadInput, MachineLacks, unknown
+from hipwright.pipeline.site import Folders
+from hipwright.trials.environment import Environment
+from hipwright.trials.subject import Subject
+from hipwright.workspace import Workspace
+
+FORMAT = 1
+STATUSES = ("passed", "failed", "error", "skipped", "known")
+_RANKS = ("finished", "started", "skipped", "passed", "failed", "error")
+_MOST_CRASHES = 10
+# The script limits each test. This is for a process that cannot even be ended from within.
+FILE_SECONDS = 24 * 3600
+# All passed, some failed, and none was left to run.
+_ORDERLY = (0, 1, 5)
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    """As pytest writes it: file::class::test, or the file alone if it could not be run."""
+    status: str
+    seconds: float = 0
+    text: str = ""
+
+    @property
+    def failed(self) -> bool:
+        return self.status in ("failed", "error")
+
+    def is_in(self, patterns: Sequence[str]) -> bool:
+        """A pattern is a run of whole parts of the name, such as the test's alone."""
+        return any(
+            f"::{each}::" in f"::{self.name}::" or fnmatchcase(f"::{self.name}::", f"*::{each}::*")
+            for each in patterns
+        )
+
+
+def tree_of(workspace: Workspace, pin: str, wheel: Path | None) -> Path:
+    """The tree that a wheel was built in, or else the pin's newest."""
+    tops = [
+        each
+        for each in workspace.area("trees").iterdir()
+        if each.name.startswith(f"{pin}-gfx") and (Folders(each).tree / "test").is_dir()
+    ]
+    if not tops:
+        raise BadInput(
+            f"the workspace has no source of pin {pin} with a test folder",
+            f"Run `hipwright checkout --pin {pin} --gfx G`, or name a checkout with --source.",
+        )
+    own = wheel.parent.name if wheel else None
+    return Folders(max(tops, key=lambda each: (each.name == own, each.stat().st_mtime))).tree
+
+
+def _blocked_on_rocm(tests: Path) -> list[str]:
+    runner = tests / "run_test.py"
+    text = runner.read_text("utf-8", "replace") if runner.exists() else ""
+    listed = re.search(r"^ROCM_B(?:LOCK|LACK)LIST = \[(.*?)\]", text, re.M | re.S)
+    names = re.findall(r"""["'](?:test_)?(\w+)["']""", listed[1] if listed else "")
+    return [f"test_{each}.py" for each in names]
+
+
+def select_files(source: Path, patterns: Sequence[str]) -> list[str]:
+    """With no pattern: the top folder's files, but for those that upstream leaves out on ROCm."""
+    tests = source / "test"
+    names = sorted(str(each.relative_to(tests)) for each in tests.rglob("test_*.py"))
+    if not names:
+        raise BadInput(f"{source} has no test/test_*.py", "--source takes a checkout of PyTorch.")
+    if not patterns:
+        blocked = _blocked_on_rocm(tests)
+        return [each for each in names if "/" not in each and each not in blocked]
+    chosen = []
+    for pattern in patterns:
+        wanted = pattern.removeprefix("test/").removesuffix(".py") + ".py"
+        if not (found := [each for each in names if fnmatchcase(each, wanted)]):
+            raise unknown("test file", wanted, names)
+        chosen += found
+    return list(dict.fromkeys(chosen))
+
+
+def _read_journal(path: Path) -> tuple[dict[str, Case], str | None]:
+    """The worst outcome of each test, and the test that started and never finished."""
+    cases: dict[str, Case] = {}
+    running = None
+    # What follows the last line break was cut short.
+    for line in path.read_text().split("\n")[:-1]:
+        step = Case(*json.loads(line))
+        running = {"started": step.name, "finished": None}.get(step.status, running)
+        earlier = cases.get(step.name, replace(step, seconds=0))
+        worst = max(earlier, step, key=lambda each: _RANKS.index(each.status))
+        cases[step.name] = replace(worst, seconds=earlier.seconds + step.seconds)
+    return cases, running
+
+
+def _run_file(environment: Environment, file: str, cpu: bool, timeout: int) -> list[Case]:
+    """After a crash or a hang, a new process goes on with the next test."""
+    cases: dict[str, Case] = {}
+    journal, hang = environment.folder / "journal.jsonl", environment.folder / "hang.txt"
+    for _ in range(_MOST_CRASHES):
+        journal.write_text("")
+        hang.write_text("")
+        outcome = environment.run("suite", file=file, done=list(cases), cpu=cpu, timeout=timeout)
+        new, running = _read_journal(journal)
+        cases |= new
+        if outcome.answer in _ORDERLY or (not outcome.failure and not running and file in cases):
+            break
+        if stack := hang.read_text("utf-8", "replace"):
+            text = f"{stack}no result within {timeout} s"
+        elif outcome.failure:
+            text = f"{outcome.failure.fix}\n{outcome.failure.detail}".strip()
+        else:
+            text = f"pytest stopped with exit status {outcome.answer}"
+        cases[running or file] = Case(running or file, "error", text=text)
+        if not running:
+            break
+    else:
+        cases[file] = Case(file, "error", text=f"stopped after {_MOST_CRASHES} crashes or hangs")
+    return list(cases.values())
+
+
+def run_suite(
+    subject: Subject, source: Path, files: Sequence[str], known: Sequence[str], timeout: int
+) -> Iterator[tuple[str, list[Case]]]:
+    environment = subject.environment
+    if lacking := [
+        each for each in ("pytest", "expecttest") if each not in environment.python.modules
+    ]:
+        raise MachineLacks(
+            f"{environment.name} lacks {' and '.join(lacking)}, which upstream's tests need",
+            "Run `pip install pytest expecttest hypothesis numpy psutil` there. For a wheel's own "
+            "environment, put `hipwright run --wheel W --` before it.",
+        )
+    # A copy, since the tests write beside themselves, and the tree's own torch/ must not be found.
+    shutil.copytree(source / "test", environment.folder / "test", ignore_dangling_symlinks=True)
+    if (source / "pytest.ini").exists():
+        shutil.copyfile(source / "pytest.ini", environment.folder / "pytest.ini")
+    for file in files:
+        cases = _run_file(environment, file, subject.devices[0].id == "cpu", timeout)
+        yield (
+            file,
+            [
+                replace(each, status="known") if each.failed and each.is_in(known) else each
+                for each in cases
+            ],
+        )
