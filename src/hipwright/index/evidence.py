@@ -23,14 +23,15 @@ class Check(Stored):
     name: str
     package: str
     device: str
-    status: Literal["passed", "wrong", "error", "aborted", "hung", "skipped"]
+    status: Literal["passed", "wrong", "error", "aborted", "hung", "skipped", "not simulated"]
+    """A check that is "not simulated" launched without an error, but its values were void."""
     seconds: float
     detail: str = ""
     fix: str = ""
 
     @property
     def failed(self) -> bool:
-        return self.status not in ("passed", "skipped")
+        return self.status not in ("passed", "skipped", "not simulated")
 
 
 class SmokeResult(Stored):
@@ -41,6 +42,8 @@ class SmokeResult(Stored):
     wheels: dict[str, str]
     """The sha256 of each wheel whose files were found installed, by its file name."""
     override: str | None
+    simulated: str | None = None
+    """The target of the simulated card, which is no GPU."""
     devices: list[Device]
     checks: list[Check]
 
@@ -56,7 +59,7 @@ def _runs(result: SmokeResult, wheel: Listing) -> list[GpuRun]:
         ]
         passed = [each.name for each in own if each.status == "passed"]
         failed = [each.name for each in own if each.failed]
-        if device.target and (passed or failed):
+        if device.target and not result.simulated and (passed or failed):
             runs.append(
                 GpuRun(
                     card=device.name,
