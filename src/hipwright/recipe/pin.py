@@ -26,6 +26,11 @@ from hipwright.recipe.toolchain import ToolchainRecipe
 from hipwright.recipe.yamlfile import Model, Versioned, read_mapping, validate
 
 TargetVariable = Literal["PYTORCH_ROCM_ARCH", "HCC_AMDGPU_TARGET"]
+Level = Literal[
+    "unverified", "planned", "probed", "configured", "compiled", "built", "launched", "computed",
+    "run",
+]  # fmt: skip
+"""How far a pin was tried, from least to most."""
 DEFAULT_ROOTFS = "debian-rocm6.4"
 _NOT_INHERITED = ("description", "verified")
 _LONGEST_CHAIN = 16
@@ -39,7 +44,7 @@ def _processor(name: str) -> str:
 
 
 class Verified(Model):
-    level: Literal["unverified", "planned", "configured", "compiled", "built", "run"] = "unverified"
+    level: Level = "unverified"
     note: Reason = "Nobody has said how far this pin was tried."
 
 
