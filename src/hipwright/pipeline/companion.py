@@ -136,7 +136,7 @@ class _Build:
             site.folders.top / "raw" / raw,
             content,
             self._torch_wheel.parent,
-            provided={each.name for each in libraries},
+            provided={each.name for each in libraries if self._companion.torch},
             stamp=lambda info: self._stamp(site, info),
         )
 

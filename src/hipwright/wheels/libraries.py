@@ -28,6 +28,8 @@ _BASE_SYSTEM = re.compile(
 # ROCm's runtime loads these too. With two libnuma in one process, the start-up code of one calls
 # into the other before that is ready. Under one name, the loader takes just one.
 _SHARED_WITH_ROCM = re.compile(r"lib(numa|drm|drm_amdgpu|elf)\.so")
+_OPENMP = re.compile(r"libg?omp\.so[.\d]*")
+_LLVM_OPENMP = re.compile(r"libomp(-[0-9a-f]{8})?\.so[.\d]*")
 
 
 @dataclass
@@ -110,6 +112,15 @@ def _named_apart(copy: Path) -> Path:
     return copy
 
 
+def _with_one_openmp(name: str, available: Iterable[str]) -> str:
+    """LLVM's OpenMP, if there is one, stands in for GCC's, whose symbols it has too.
+
+    Two in one process would each start a thread for every core, and not see each other's settings.
+    """
+    llvm = filter(_LLVM_OPENMP.fullmatch, available)
+    return next(llvm, name) if _OPENMP.fullmatch(name) else name
+
+
 def bundle_libraries(
     wheel: Path,
     located: dict[str, str | None],
@@ -126,11 +137,13 @@ def bundle_libraries(
     home = wheel / folder
     files = elf_files(wheel)
     own = {each.name: each.parent for each in files}
-    links = {}
+    available = [*provided, *own, *(name for name, place in located.items() if place)]
+    links, stand_ins = {}, {}
     for path in files:
         links[path] = linkage(path)
         needs.symbol_versions.update(links[path].symbol_versions)
-        for name in links[path].needed:
+        for needed in links[path].needed:
+            name = stand_ins[needed] = _with_one_openmp(needed, available)
             place = located.get(name)
             in_rocm = rocm_path != "/usr" and place and Path(place).is_relative_to(rocm_path)
             if name in own or name in provided or name in needs.bundled or _BASE_SYSTEM.match(name):
@@ -147,12 +160,12 @@ def bundle_libraries(
             files.append(copy)
 
     folders = own | dict.fromkeys(needs.bundled, home)
+    names = {needed: needs.bundled.get(name, name) for needed, name in stand_ins.items()}
     for path, each in links.items():
-        inner = (
-            os.path.relpath(folders[name], path.parent) for name in each.needed if name in folders
-        )
+        taken = (stand_ins[name] for name in each.needed)
+        inner = (os.path.relpath(folders[name], path.parent) for name in taken if name in folders)
         outer = (located.get(name) for name in each.needed if name in needs.rocm_libraries)
         search_path = [f"$ORIGIN/{step}".removesuffix("/.") for step in inner]
         search_path += [os.path.dirname(place) for place in outer if place and rocm_path != "/usr"]
-        _relink(path, each, needs.bundled, search_path)
+        _relink(path, each, names, search_path)
     return needs
