@@ -1,12 +1,13 @@
 """Makes `invoke TASK` in a clone the same program as `hipwright TASK`."""
 
+import os
 import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent / "src"))
 
 try:
-    from hipwright.cli.main import check_command_line, tasks
+    from hipwright.cli.main import checked_command_line, tasks
 
     namespace = tasks()
 except ModuleNotFoundError as error:
@@ -18,4 +19,7 @@ except ModuleNotFoundError as error:
 
 # Other programs, such as test runners, import this file with command lines of their own.
 if {"inv", "invoke"} & set(Path(sys.argv[0]).parts[-2:]):
-    check_command_line(namespace, sys.argv[1:])
+    words = checked_command_line(namespace, sys.argv[1:])
+    # invoke has read its command line by now, so it has to start again to get another.
+    if words != sys.argv[1:]:
+        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1 : 1 - len(sys.argv)], *words])

@@ -18,7 +18,10 @@ BUILD = ["build", "--pin", "1.1.0a", "--gfx", "gfx906"]
         ([*BUILD, "--dry"], "--plan"),
         (["--dry", *BUILD], "--plan"),
         ([*BUILD, "-e"], "unknown flag"),
-        ([*BUILD, "pins"], "unknown flag"),
+        ([*BUILD, "--fat", "pins"], "unknown flag"),
+        (["verify", "--wheel", "a.whl", "b.whl"], "one value, and got 2: a.whl, b.whl"),
+        (["run", "--wheel", "a.whl", "b.whl", "--", "true"], "takes one value"),
+        (["run", "--gfx", "gfx906", "python"], "run -- python"),
         ([*BUILD, "--pin", "2.6.0-debian"], "twice"),
         ([*BUILD, "--fat=no"], "no value"),
         ([*BUILD, "--until", "hipfy"], "'hipify'"),
@@ -58,11 +61,13 @@ def test_invoke_in_a_clone_is_the_same_program(cli, flag, status):
         "--search-root",
         TOP,
         *BUILD,
+        "gfx803",
         "--jobs=3",
         flag,
     ]
     done = subprocess.run(argv, capture_output=True, text=True)
-    assert Result(done.returncode, done.stdout, done.stderr) == cli(*BUILD, "--jobs=3", flag)
+    repeated = cli(*BUILD, "--gfx", "gfx803", "--jobs=3", flag)
+    assert Result(done.returncode, done.stdout, done.stderr) == repeated
     assert done.returncode == status
 
 

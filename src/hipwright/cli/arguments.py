@@ -12,6 +12,7 @@ from hipwright.files import user_path
 
 JSON_HELP = {"json": "Print one JSON document on standard output."}
 DRY_RUN = BadInput("unknown flag '--dry'", "--plan shows a build without running it.")
+_MOST_SHOWN = 3
 
 
 def task(
@@ -31,26 +32,51 @@ def _not_a_flag(context: ParserContext, word: str) -> BadInput:
     return unknown(f"flag of {context.name}", word, map(str, context.flags))
 
 
-def check_flags(context: ParserContext, words: Sequence[str]) -> None:
-    """Refuse what invoke would take for a core flag, for another flag's value or for a task."""
+def _spread(context: ParserContext, name: str, values: list[str]) -> list[str]:
+    """A flag before each of its values, which is the only form that invoke takes."""
+    if not all(values):
+        raise BadInput(f"{name} needs a value", context.help_for(name)[1])
+    if values[1:] and context.flags[name].kind is not list:
+        shown = ", ".join(values[:_MOST_SHOWN]) + ", ..." * (len(values) > _MOST_SHOWN)
+        raise BadInput(
+            f"{name} of {context.name} takes one value, and got {len(values)}: {shown}",
+            "If the shell expanded a pattern, name one file. Quote a value that has spaces.",
+        )
+    return [word for each in values for word in (name, each)]
+
+
+def checked_flags(context: ParserContext, words: Sequence[str], has_command: bool) -> list[str]:
+    """Refuse what invoke would take for a core flag, for another flag's value or for a task.
+
+    A repeatable flag takes all words up to the next flag, such as those of a shell's pattern.
+    """
+    # Without its '--', the words after run's last flag are more likely its command.
+    takes_several = has_command or context.name != "run"
     seen: set[str] = set()
+    checked: list[str] = []
     remaining = list(words)
     while remaining:
         name, equals, value = remaining.pop(0).partition("=")
         if name in ("--help", "-h"):
-            return
+            return [*checked, name]
         if name not in context.flags:
             raise _not_a_flag(context, name)
         flag = context.flags[name]
         if name in seen and flag.kind is not list:
             raise BadInput(f"{name} is given twice", "Keep one of them.")
         seen.add(name)
-        if equals and not flag.takes_value:
-            raise BadInput(f"{name} takes no value", f"Write {name} alone, or leave it out.")
-        if flag.takes_value and not equals and remaining and not remaining[0].startswith("--"):
+        if not flag.takes_value:
+            if equals:
+                raise BadInput(f"{name} takes no value", f"Write {name} alone, or leave it out.")
+            checked.append(name)
+            continue
+        if not equals and remaining and not remaining[0].startswith("--"):
             value = remaining.pop(0)
-        if flag.takes_value and not value:
-            raise BadInput(f"{name} needs a value", context.help_for(name)[1])
+        values = [value]
+        while takes_several and remaining and not remaining[0].startswith("-"):
+            values.append(remaining.pop(0))
+        checked += _spread(context, name, values)
+    return checked
 
 
 def required(flag: str, value: str | None, hint: str = "") -> str:

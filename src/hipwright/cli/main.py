@@ -10,7 +10,7 @@ from invoke import Collection, Program, Task
 from invoke.exceptions import ParseError
 from invoke.parser import Parser
 
-from hipwright.cli.arguments import DRY_RUN, check_flags
+from hipwright.cli.arguments import DRY_RUN, checked_flags
 from hipwright.cli.output import reporting
 from hipwright.errors import BadInput, unknown
 
@@ -36,8 +36,11 @@ def tasks() -> Collection:
     )
 
 
-def check_command_line(collection: Collection, argv: Sequence[str]) -> None:
-    """Exit with status 2 on a bad command line, where invoke would exit 1 or run something else."""
+def checked_command_line(collection: Collection, argv: Sequence[str]) -> list[str]:
+    """The command line as invoke has to get it.
+
+    Exits with status 2 on a bad one, where invoke would exit 1 or run something else.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     own = list(argv[: argv.index("--")] if "--" in argv else argv)
@@ -55,11 +58,13 @@ def check_command_line(collection: Collection, argv: Sequence[str]) -> None:
                 raise unknown("task", name, contexts)
             if "--" in argv and name != "run":
                 raise BadInput(f"{name} takes nothing after '--'")
-            check_flags(contexts[name], words)
+            flags = checked_flags(contexts[name], words, "--" in argv)
+            return [*own[: len(own) - len(words)], *flags, *argv[len(own) :]]
+    return list(argv)
 
 
 def main() -> None:
     collection = tasks()
-    check_command_line(collection, sys.argv[1:])
+    sys.argv[1:] = checked_command_line(collection, sys.argv[1:])
     name = "hipwright"
     Program(name=name, binary=name, version=version(name), namespace=collection).run()
