@@ -21,7 +21,7 @@ from hipwright.errors import BuildFailed
 from hipwright.recipe.gfx import Target, table
 
 ELF_MAGIC = b"\x7fELF"
-_MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
+BUNDLE_MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
 _COMPRESSED_MAGIC = b"CCOB"
 # After the magic, version and method: [total size,] uncompressed size, hash.
 _COMPRESSED_HEADERS = {1: "<IQ", 2: "<IIQ", 3: "<QQQ"}
@@ -44,6 +44,7 @@ class CodeObject:
 
     target: Target
     size: int
+    label: str
     _stream: IO[bytes] = field(repr=False)
     _offset: int = field(repr=False)
 
@@ -93,7 +94,7 @@ def _target(label: str, header: bytes) -> Target:
 def _plain_bundle(stream: IO[bytes], start: int, end: int) -> tuple[list[CodeObject], int]:
     """A bundle's code objects, and the position after it."""
     stream.seek(start)
-    if _take(stream, len(_MAGIC), end) != _MAGIC:
+    if _take(stream, len(BUNDLE_MAGIC), end) != BUNDLE_MAGIC:
         raise DamagedCode("the GPU code section holds something that is not an offload bundle")
     (count,) = _numbers(stream, "<Q", end)
     entries = []
@@ -111,7 +112,7 @@ def _plain_bundle(stream: IO[bytes], start: int, end: int) -> tuple[list[CodeObj
         if not label.startswith("host-"):
             stream.seek(offset)
             target = _target(label, _take(stream, min(size, 64), end))
-            objects.append(CodeObject(target, size, stream, offset))
+            objects.append(CodeObject(target, size, label, stream, offset))
     return objects, after
 
 
