@@ -16,6 +16,7 @@ import tempfile
 
 # Every hip-clang knows this target. The probe compiles nothing.
 ANY_TARGET = "gfx906"
+LIBRARY_FOLDERS = ("/lib*/", "/lib/*-linux-gnu/", "/*/lib/")
 ROCM_LIBRARIES = ("libamd*", "libhip*", "libhsa*", "libMIOpen*", "librccl*", "libroc*")
 
 
@@ -146,17 +147,26 @@ def content_digest(files: "list[str]", memo: "dict[str, str]") -> str:
     return hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
 
 
+def _installed(prefix: str, patterns: "list[str]") -> "list[str]":
+    found = (glob.glob(glob.escape(prefix) + each, recursive=True) for each in patterns)
+    return sorted(each for paths in found for each in paths if os.path.isfile(each))
+
+
 def installed_digest(prefix: str) -> str:
     """Changes when ROCm's libraries or HIP's headers are replaced in place."""
-    folders = ("/lib*/", "/lib/*-linux-gnu/", "/*/lib/")
-    patterns = [folder + name for folder in folders for name in ROCM_LIBRARIES]
-    patterns += ["/include/hip/*", "/include/hip/*/*", "/.info/*"]
-    paths = sorted(
-        each for pattern in patterns for each in glob.glob(glob.escape(prefix) + pattern)
-    )
-    statuses = [(each, os.stat(each)) for each in paths if os.path.isfile(each)]
+    patterns = [folder + name for folder in LIBRARY_FOLDERS for name in ROCM_LIBRARIES]
+    paths = _installed(prefix, patterns + ["/include/hip/*", "/include/hip/*/*", "/.info/*"])
+    statuses = [(each, os.stat(each)) for each in paths]
     listing = [(each, status.st_size, int(status.st_mtime)) for each, status in statuses]
     return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
+
+
+def libraries_digest(prefix: str) -> str:
+    """By change times, since their content is gigabytes."""
+    names = ROCM_LIBRARIES + ("rocblas/**", "rocfft/**")
+    patterns = [folder + name for folder in LIBRARY_FOLDERS for name in names]
+    paths = _installed(prefix, patterns + ["/share/miopen/**"])
+    return hashlib.sha256(json.dumps(list(map(stamp, paths))).encode()).hexdigest()
 
 
 def main(memo_file: str) -> None:
@@ -187,6 +197,7 @@ def main(memo_file: str) -> None:
         "hip_digest": content_digest(hip_files, memo),
         "host_digest": content_digest(host_files, memo),
         "installed_digest": installed_digest(prefix),
+        "libraries_digest": libraries_digest(prefix),
     }
     with open(memo_file + ".part", "w") as stream:
         json.dump(memo, stream)

@@ -25,6 +25,7 @@ from hipwright.toolchain.base import Mount, Toolchain, View, plain_view, proxies
 from hipwright.toolchain.container import Engine, bind_flag, gpu_devices, gpu_flags
 from hipwright.toolchain.facts import Facts
 from hipwright.toolchain.installing import own_pip
+from hipwright.toolchain.kinds import run_settings
 from hipwright.toolchain.layers import PIP_INSTALL
 from hipwright.toolchain.rootfs import RootfsToolchain
 from hipwright.workspace import GIB
@@ -32,7 +33,7 @@ from hipwright.workspace import GIB
 ENVIRONMENT = "/opt/hipwright"
 WORK = "/work"
 _CONSTRAINTS = f"{ENVIRONMENT}/constraints.txt"
-_BASE_FORMAT = 1
+_BASE_FORMAT = 2
 _PART = r"[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*"
 _TAG = re.compile(rf"(?:[a-z0-9.-]+:\d+/)?{_PART}(?:/{_PART})*(?::\w[\w.-]{{0,127}})?", re.A)
 _APT_PACKAGE = re.compile(r"[a-z0-9][a-z0-9+.-]*[a-z0-9+](:[a-z0-9]+)?([=/][\w.+:~-]+)?", re.A)
@@ -146,7 +147,7 @@ def _variables(toolchain: Toolchain, facts: Facts, chosen: WheelSet) -> dict[str
         "UV_CONSTRAINT": _CONSTRAINTS,
     }
     inside = {**plain_view(toolchain).environment, **facts.environment}
-    return inside | run_environment(chosen.targets) | own
+    return inside | run_settings(toolchain) | run_environment(chosen.targets) | own
 
 
 def _fill(

@@ -96,6 +96,8 @@ class View:
     """Whether the command has the user's input, and Ctrl-C."""
     port: int | None = None
     """A container with one has a network of its own, and this port on the host's loopback."""
+    prefix: tuple[str, ...] = ()
+    """Words before each command, for a variable that the sandbox itself must not see."""
 
     def path(self, host: Path) -> str:
         """Where a command sees a file of the host."""
@@ -132,7 +134,7 @@ class View:
         return view.adding(mount, PIP_CERT=inside, SSL_CERT_FILE=inside, REQUESTS_CA_BUNDLE=inside)
 
     def command(self, *argv: str) -> Command:
-        return self.toolchain.command(argv, self)
+        return self.toolchain.command((*self.prefix, *argv), self)
 
     def script(self, name: str, *arguments: str) -> Command:
         """Run one of hipwright's own scripts on the toolchain's Python."""

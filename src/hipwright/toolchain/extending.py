@@ -4,10 +4,11 @@ import os
 import shutil
 from pathlib import Path
 
+from hipwright.files import remove
 from hipwright.process import Command
 from hipwright.recipe.toolchain import Addition, Debian
 from hipwright.runner import Runner
-from hipwright.toolchain import bootstrap, bubblewrap
+from hipwright.toolchain import bootstrap, bubblewrap, mends
 from hipwright.toolchain.base import proxies
 
 _SHARED_FROM_BYTES = 256 * 1024
@@ -38,6 +39,8 @@ def extend(runner: Runner, base: Path, root: Path, debian: Debian, addition: Add
     names = [name for each in addition.install for name in each]
     runner.note(f"adding {', '.join(names) or 'set-up steps'} to the toolchain, once")
     _copy(base, root)
+    # A new package may need a mend.
+    remove(root / mends.DONE)
     steps = bootstrap.installing(debian, addition, "-o", "APT::Sandbox::User=root")
     script = "\n".join([*steps, "apt-get clean", "find /var/lib/apt/lists -type f -delete"])
     mounts = ["--bind", str(root), "/", "--dev", "/dev", "--tmpfs", "/tmp", *bubblewrap.network()]

@@ -33,6 +33,8 @@ class Facts(Model):
     hip_digest: str
     host_digest: str
     installed_digest: str
+    libraries_digest: str = ""
+    """It also covers the files that the libraries read while they run."""
 
     @property
     def versions(self) -> dict[str, str]:

@@ -1,0 +1,20 @@
+# Faults in Debian's packages that keep a wheel from running. Each edit replaces bytes with as many,
+# so a shorter replacement is filled up with spaces.
+format: 1
+mends:
+  - name: miopen-compilers
+    package: libmiopen1
+    version: 6.4.3+dfsg
+    file: usr/lib/x86_64-linux-gnu/libMIOpen.so.1.0
+    reason: >-
+      Debian's MIOpen 6.4.3 could not compile a kernel, so every convolution and batch norm failed
+    edits:
+      # The compiler for OpenCL kernels, at a path that only Debian's build machine had.
+      - find: /build/reproducible-path/miopen-6.4.3+dfsg/build/clang-21
+        replace: /usr/bin/clang-21
+      # For HIP kernels, these hide the C library's math.h from libstdc++.
+      - find: -x hip -isystem /usr/include -D__HIP_PLATFORM_AMD__=1 -DUSE_PROF_API=1 -isystem /usr/include
+        replace: -x hip -D__HIP_PLATFORM_AMD__=1 -DUSE_PROF_API=1
+    environment:
+      # It has no assembler, and would print an error at each start.
+      MIOPEN_DEBUG_GCN_ASM_KERNELS: "0"
