@@ -1,0 +1,200 @@
+"""Call one of ROCm's libraries as PyTorch would, with no PyTorch.
+
+Usage: ``rocm_probes.py NAME``. The exit status is 0 if each call succeeded and launched a kernel,
+and ABSENT if this ROCm has no such library. It needs a simulated card.
+"""
+
+import ctypes as c
+import glob
+import importlib.util
+import os
+import re
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+ABSENT = 70
+ROOM = 4 << 20
+SIZE = c.c_size_t(ROOM)
+ONE, ZERO = c.byref(c.c_float(1)), c.byref(c.c_float(0))
+KERNEL = b'extern "C" __global__ void mark(int* p) { p[threadIdx.x] = 1; }'
+# rocBLAS's numbers for a matrix as it is, and transposed.
+PLAIN, TRANSPOSED = 111, 112
+
+
+class Library:
+    """Each call of it has to return 0."""
+
+    def __init__(self, *names: str) -> None:
+        if importlib.util.find_spec("hipwright_rocm"):
+            folders = [str(importlib.import_module("hipwright_rocm").LIB)]
+        else:
+            prefix = os.environ.get("ROCM_PATH", "/usr")
+            folders = [prefix + each for each in ("/lib", "/lib64", "/lib/x86_64-linux-gnu")]
+        patterns = ("{}/lib{}.so*", "{}/lib{}-*.so*")
+        found = [
+            path
+            for name in names
+            for folder in folders
+            for pattern in patterns
+            for path in sorted(glob.glob(pattern.format(glob.escape(folder), name)))
+            if "builtins" not in os.path.basename(path)
+        ]
+        if not found:
+            sys.exit(ABSENT)
+        self.path = os.path.realpath(found[0])
+        self.raw = c.CDLL(found[0], c.RTLD_GLOBAL)
+
+    def __getattr__(self, name: str) -> "Any":
+        def call(*arguments: object) -> None:
+            status = getattr(self.raw, name)(*arguments)
+            if status:
+                sys.exit("{} returned status {}".format(name, status))
+
+        return call
+
+    def new(self, maker: str, *arguments: object) -> c.c_void_p:
+        made = c.c_void_p()
+        getattr(self, maker)(c.byref(made), *arguments)
+        return made
+
+
+def memory(count: int = 1) -> "list[c.c_void_p]":
+    return [hip.new("hipMalloc", SIZE) for _ in range(count)]
+
+
+def launch() -> None:
+    hip.hipMemsetD32(memory()[0], 1, c.c_size_t(999))
+
+
+def hiprtc() -> None:
+    library = Library("hiprtc", "amdhip64")
+    program = library.new("hiprtcCreateProgram", KERNEL, b"mark.hip", 0, None, None)
+    size = c.c_size_t()
+    if library.raw.hiprtcCompileProgram(program, 0, None):
+        library.hiprtcGetProgramLogSize(program, c.byref(size))
+        log = c.create_string_buffer(size.value + 1)
+        library.hiprtcGetProgramLog(program, log)
+        sys.exit(log.value.decode("utf-8", "replace") + "\nhiprtcCompileProgram failed")
+    library.hiprtcGetCodeSize(program, c.byref(size))
+    code = c.create_string_buffer(size.value)
+    library.hiprtcGetCode(program, code)
+    kernel = hip.new("hipModuleGetFunction", hip.new("hipModuleLoadData", code), b"mark")
+    arguments = (c.c_void_p * 1)(c.cast(c.pointer(memory()[0]), c.c_void_p))
+    hip.hipModuleLaunchKernel(kernel, 1, 1, 1, 64, 1, 1, 0, None, arguments, None)
+
+
+def missing_tensile_files(folder: str, processor: str) -> "list[str]":
+    """rocBLAS opens a file only when a product first needs it, so go by its own lists."""
+
+    def listed(index: str, pattern: bytes) -> "set[str]":
+        with open(index, "rb") as stream:
+            return set(map(os.fsdecode, re.findall(pattern, stream.read())))
+
+    def lacks(name: str) -> bool:
+        return not glob.glob(os.path.join(glob.escape(folder), name))
+
+    index = "{}/TensileLibrary_lazy_{}.dat".format(folder, processor)
+    wanted = []
+    for part in listed(index, rb"TensileLibrary_Type\w+?_(?:fallback|" + processor.encode() + b")"):
+        is_fallback = part.endswith("fallback")
+        wanted += [part + ".dat", part + ("_" + processor + "*.hsaco" if is_fallback else "*.co")]
+    return sorted(filter(lacks, wanted + ["Kernels.so-000-" + processor + "*.hsaco"]))
+
+
+def rocblas() -> None:
+    library = Library("rocblas")
+    beside = glob.escape(os.path.dirname(library.path)) + "/rocblas/**"
+    processor = os.environ["HIPWRIGHT_SIMULATED"].partition(":")[0]
+    for index in glob.glob(beside + "/TensileLibrary_lazy_" + processor + ".dat", recursive=True):
+        for name in missing_tensile_files(os.path.dirname(index), processor):
+            sys.exit("rocBLAS lacks the Tensile file {}, which {} lists".format(name, index))
+    handle, (a, b, out) = library.new("rocblas_create_handle"), memory(3)
+    # As a float64 and as a float16, these bytes are neither 0 nor 1.
+    factor = c.byref(c.c_uint64(0x4000400040004000))
+    for product in (library.rocblas_sgemm, library.rocblas_hgemm, library.rocblas_dgemm):
+        for left, right in ((PLAIN, PLAIN), (PLAIN, TRANSPOSED), (TRANSPOSED, PLAIN)):
+            product(handle, left, right, 65, 65, 65, factor, a, 65, b, 65, factor, out, 65)
+
+
+def rocsolver() -> None:
+    library, (matrix, pivots, status) = Library("rocsolver"), memory(3)
+    library.rocsolver_sgetrf(library.new("rocblas_create_handle"), 8, 8, matrix, 8, pivots, status)
+
+
+def rocsparse() -> None:
+    library, (rows, starts) = Library("rocsparse"), memory(2)
+    library.rocsparse_coo2csr(library.new("rocsparse_create_handle"), rows, 8, 8, starts, 0)
+
+
+def rocrand() -> None:
+    library, philox = Library("rocrand"), 404
+    generator = library.new("rocrand_create_generator", philox)
+    library.rocrand_generate_uniform(generator, memory()[0], c.c_size_t(1024))
+
+
+def rocfft() -> None:
+    library, one = Library("rocfft"), c.c_size_t(1)
+    library.rocfft_setup()
+    plan = library.new("rocfft_plan_create", 0, 0, 0, one, c.byref(c.c_size_t(64)), one, None)
+    library.rocfft_execute(plan, c.byref(memory()[0]), None, None)
+
+
+def tensor(library: Library, *shape: int) -> c.c_void_p:
+    made, numbers, float32 = library.new("miopenCreateTensorDescriptor"), c.c_int * len(shape), 1
+    library.miopenSetTensorDescriptor(made, float32, len(shape), numbers(*shape), None)
+    return made
+
+
+def convolution() -> None:
+    library = Library("MIOpen")
+    handle, layer = library.new("miopenCreate"), library.new("miopenCreateConvolutionDescriptor")
+    library.miopenInitConvolutionDescriptor(layer, 0, 1, 1, 1, 1, 1, 1)
+    image, weights = tensor(library, 2, 4, 8, 8), tensor(library, 4, 4, 3, 3)
+    x, w, y, work = memory(4)
+    count, best, given = c.c_int(), (c.c_int * 8)(), (handle, image, x, weights, w, layer, image, y)
+    library.miopenFindConvolutionForwardAlgorithm(
+        *given, 1, c.byref(count), best, work, SIZE, False
+    )
+    library.miopenConvolutionForward(handle, ONE, *given[1:6], best[0], ZERO, image, y, work, SIZE)
+
+
+def batch_norm() -> None:
+    library, spatial = Library("MIOpen"), 1
+    image, channels = tensor(library, 2, 4, 8, 8), tensor(library, 1, 4, 1, 1)
+    x, y, scale, bias, mean, variance = memory(6)
+    library.miopenBatchNormalizationForwardTraining(
+        library.new("miopenCreate"), spatial, ONE, ZERO, image, x, image, y, channels,
+        scale, bias, c.c_double(0.1), mean, variance, c.c_double(1e-5), *memory(2)
+    )  # fmt: skip
+
+
+def rnn() -> None:
+    library, lstm, float32 = Library("MIOpen"), 2, 1
+    layer = library.new("miopenCreateRNNDescriptor")
+    library.miopenSetRNNDescriptor(layer, 8, 1, 0, 0, lstm, 1, 0, float32)
+    steps, state = (c.c_void_p * 2)(*[tensor(library, 2, 8)] * 2), tensor(library, 1, 2, 8)
+    handle, weights = library.new("miopenCreate"), library.new("miopenCreateTensorDescriptor")
+    library.miopenGetRNNParamsDescriptor(handle, layer, c.c_void_p(steps[0]), weights, float32)
+    x, hx, cx, w, y, hy, cy, work, kept = memory(9)
+    library.miopenRNNForwardTraining(
+        handle, layer, 2, steps, x, state, hx, state, cx, weights, w,
+        steps, y, state, hy, state, cy, work, SIZE, kept, SIZE
+    )  # fmt: skip
+
+
+if __name__ == "__main__":
+    hip, cards = Library("amdhip64"), c.c_int()
+    if hip.raw.hipGetDeviceCount(c.byref(cards)) or not cards.value:
+        sys.exit("HIP finds no card")
+    # HIP launches kernels of its own when it first uses a queue.
+    launch()
+    hip.hipDeviceSynchronize()
+    launches = c.CDLL(None).hipwright_launches
+    before = launches()
+    globals()[sys.argv[1]]()
+    hip.hipDeviceSynchronize()
+    if launches() == before:
+        sys.exit("it launched no kernel")

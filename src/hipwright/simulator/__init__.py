@@ -1,0 +1,1 @@
+"""A simulated card, on which ROCm and torch run unchanged with no GPU."""

@@ -1,0 +1,136 @@
+"""Making a simulated card, and putting a command on it."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from hipwright import process
+from hipwright.errors import BuildFailed, MachineLacks
+from hipwright.files import digest, write_text
+from hipwright.recipe.gfx import Target
+from hipwright.runner import Runner
+from hipwright.simulator.topology import files_of
+from hipwright.toolchain.base import Mount, View
+from hipwright.toolchain.layers import layer
+
+NATIVE = Path(__file__).with_name("native")
+VOID = "Kernels are launched and not executed, so their values are void."
+_FLAGS = ("-std=gnu11", "-D_GNU_SOURCE", "-O1", "-Wall", "-Wextra", "-Werror", "-fPIC", "-shared")
+_LIBRARY = "libhipwright-card.so"
+# They speak of the machine's real cards.
+_DROPPED = ("ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES")
+
+
+class CannotSimulate(MachineLacks):
+    """The simulator, and not the wheel or its ROCm, is at fault."""
+
+
+@cache
+def sources_digest() -> str:
+    return digest(_FLAGS, [each.read_text("utf-8") for each in sorted(NATIVE.rglob("*.[ch]"))])
+
+
+@dataclass(frozen=True)
+class SimulatedCard:
+    target: Target
+    folder: Path
+    """Its description, and what MIOpen learns on it."""
+    library: Path
+
+    @property
+    def notice(self) -> str:
+        return f"the card is a simulated {self.target}, and no GPU. {VOID}"
+
+    def _variables(self, folder: str, library: str, others: Mapping[str, str]) -> dict[str, str]:
+        own = {"LD_PRELOAD": library}
+        if re.search(r"[ :]", library):
+            # The loader would split the path there. It splits a search path at colons alone.
+            own = {"LD_PRELOAD": _LIBRARY, "LD_LIBRARY_PATH": os.path.dirname(library)}
+        return {name: ":".join(filter(None, (own[name], others.get(name)))) for name in own} | {
+            "HIPWRIGHT_SIMULATED": str(self.target),
+            "HIPWRIGHT_CARD": folder,
+            "HSA_XNACK": str(int(bool(self.target.xnack))),
+            "HSA_DISABLE_IMAGE": "1",
+            # Copies then go to the copy engine, which is simulated, and not to kernels.
+            "HSA_ENABLE_SDMA": "1",
+            "GPU_FORCE_BLIT_COPY_SIZE": "0",
+            # MIOpen stores the fastest of the kernels that it has timed. A real card must not
+            # get the simulated one's choices.
+            "MIOPEN_USER_DB_PATH": f"{folder}/miopen",
+            "MIOPEN_CUSTOM_CACHE_DIR": f"{folder}/miopen",
+        }
+
+    def in_view(self, view: View, remembers: bool = True) -> View:
+        """Any toolchain will do, whichever one compiled the card.
+
+        Unless it `remembers`, MIOpen has to compile each kernel anew.
+        """
+        view = view.adding(
+            Mount(self.folder, "card"), Mount(self.library.parent, "simulator", writable=False)
+        )
+        own = self._variables(view.path(self.folder), view.path(self.library), view.environment)
+        if not remembers:
+            own |= dict.fromkeys(("MIOPEN_DISABLE_CACHE", "MIOPEN_DEBUG_DISABLE_FIND_DB"), "1")
+        kept = {name: value for name, value in view.environment.items() if name not in _DROPPED}
+        prefix = ("env", *(f"{name}={value}" for name, value in own.items()), *view.prefix)
+        return replace(view, environment=kept, prefix=prefix)
+
+    def on_host(self, environment: Mapping[str, str]) -> dict[str, str]:
+        """The variables for a command that runs in no toolchain."""
+        kept = {name: value for name, value in environment.items() if name not in _DROPPED}
+        return kept | self._variables(str(self.folder), str(self.library), kept)
+
+
+def _compiled(runner: Runner, view: View | None) -> Path:
+    maker = view.toolchain.identity() if view else "host"
+    folder = (
+        runner.workspace.area("toolchains") / f"simulator-{digest(maker, sources_digest())[:12]}"
+    )
+
+    def fill() -> None:
+        inside = view and view.adding(Mount(NATIVE, "native", False), Mount(folder, "simulator"))
+        path = inside.path if inside else str
+        argv = ["cc", *_FLAGS, "-fvisibility=hidden", "-idirafter", path(NATIVE / "stand_in")]
+        argv += [*map(path, sorted(NATIVE.glob("*.c"))), "-pthread", "-ldl"]
+        argv += ["-o", path(folder / _LIBRARY)]
+        output = process.capture(inside.command(*argv) if inside else process.Command(argv))
+        if output.status:
+            runner.record(output.errors)
+            errors = re.findall(r"error: (.*)", output.errors) or [output.complaint]
+            raise CannotSimulate(
+                f"the simulated card does not compile here: {errors[0]}",
+                "It needs a C compiler, and the headers of Linux 5.4 or later. "
+                "On Debian or Ubuntu: sudo apt-get install gcc libc6-dev",
+            )
+
+    layer(runner, folder, fill)
+    return folder / _LIBRARY
+
+
+def make_card(runner: Runner, target: Target, view: View | None = None) -> SimulatedCard:
+    """A toolchain compiles it on first use, or else the host's own compiler."""
+    library, files = _compiled(runner, view), files_of(target)
+    folder = library.parent.with_name(
+        f"card-{target.slug}-{digest(library.parent.name, files)[:12]}"
+    )
+
+    def fill() -> None:
+        for name, text in files.items():
+            write_text(folder / name, text)
+        (folder / "miopen").mkdir()
+
+    layer(runner, folder, fill)
+    return SimulatedCard(target, folder, library)
+
+
+def require_served(card: Target, code: list[Target], wheel: str) -> None:
+    # A card has ECC on or off, where a target may leave that open.
+    actual = replace(card, sramecc=card.sramecc is not False)
+    if not actual.is_served_by(code):
+        raise BuildFailed(
+            f"{wheel} holds code for {', '.join(map(str, code))}, which a {card} cannot load",
+            f"Use --simulate {code[0]}, or build with --gfx {card}.",
+        )

@@ -1,0 +1,116 @@
+/* The card's memory: one sparse file, which ROCm maps where a real card's device would be mapped.
+   What the host has not mapped stays out of its reach, as on a card. */
+
+#include "card.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <search.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define FILE_BYTES (1ll << 46)
+#define PAGE_BYTES 4096
+
+struct allocation {
+    uint64_t address, bytes, offset;
+    uint32_t flags;
+    unsigned char *host;
+};
+
+static struct {
+    bool is_open;
+    int file;
+    uint64_t reserved_bytes, video_bytes;
+    void *by_address;
+} memory;
+
+int memory_open(void) {
+    pthread_mutex_lock(&card_lock);
+    if (!memory.is_open) {
+        memory.file = syscall(SYS_memfd_create, "simulated card", 1 /* MFD_CLOEXEC */);
+        memory.is_open = !ftruncate(memory.file, FILE_BYTES);
+    }
+    int descriptor = memory.is_open ? fcntl(memory.file, F_DUPFD_CLOEXEC, 0) : -1;
+    pthread_mutex_unlock(&card_lock);
+    return descriptor;
+}
+
+bool memory_is_behind(int descriptor) {
+    struct stat own, other;
+    return memory.is_open && !fstat(memory.file, &own) && !fstat(descriptor, &other) &&
+           own.st_dev == other.st_dev && own.st_ino == other.st_ino;
+}
+
+/* Returns an offset in the file. ROCm takes 0 for none. */
+uint64_t memory_reserve(uint64_t bytes) {
+    uint64_t offset = PAGE_BYTES + memory.reserved_bytes;
+    memory.reserved_bytes += (bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+    return offset;
+}
+
+uint64_t memory_available(void) { return card()->memory_bytes - memory.video_bytes; }
+
+/* Two that overlap are equal. */
+static int compare(const void *left, const void *right) {
+    const struct allocation *a = left, *b = right;
+    return (a->address >= b->address + b->bytes) - (a->address + a->bytes <= b->address);
+}
+
+static uint64_t video_bytes(const struct allocation *each) {
+    return each->flags & KFD_IOC_ALLOC_MEM_FLAGS_VRAM ? each->bytes : 0;
+}
+
+int memory_allocate(struct kfd_ioctl_alloc_memory_of_gpu_args *request) {
+    struct allocation wanted = {request->va_addr, request->size, 0, request->flags, NULL};
+    if (video_bytes(&wanted) > memory_available())
+        return ENOMEM;
+    if (request->flags & KFD_IOC_ALLOC_MEM_FLAGS_USERPTR) {
+        wanted.host = (unsigned char *)request->mmap_offset;
+    } else {
+        wanted.offset = request->mmap_offset = memory_reserve(wanted.bytes);
+        wanted.host = mmap(NULL, wanted.bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE,
+                           memory.file, wanted.offset);
+    }
+    struct allocation *made = wanted.host == MAP_FAILED ? NULL : malloc(sizeof *made);
+    if (!made)
+        return ENOMEM;
+    *made = wanted;
+    memory.video_bytes += video_bytes(made);
+    if (made->address)
+        tsearch(made, &memory.by_address, compare);
+    request->handle = (uintptr_t)made;
+    return 0;
+}
+
+int memory_free(uint64_t handle) {
+    struct allocation *each = (struct allocation *)handle;
+    struct allocation **listed = tfind(each, &memory.by_address, compare);
+    if (listed && *listed == each)
+        tdelete(each, &memory.by_address, compare);
+    if (each->offset) {
+        munmap(each->host, each->bytes);
+        fallocate(memory.file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, each->offset,
+                  each->bytes);
+    }
+    memory.video_bytes -= video_bytes(each);
+    free(each);
+    return 0;
+}
+
+void *memory_at(uint64_t address, uint64_t bytes) {
+    struct allocation first_byte = {.address = address, .bytes = 1};
+    struct allocation **found = tfind(&first_byte, &memory.by_address, compare);
+    if (!found || address + bytes > (*found)->address + (*found)->bytes)
+        return NULL;
+    return (*found)->host + (address - (*found)->address);
+}
+
+void memory_forget(void) {
+    if (memory.is_open)
+        close(memory.file);
+    memory = (__typeof__(memory)){0};
+}
