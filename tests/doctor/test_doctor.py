@@ -13,12 +13,14 @@ from types import SimpleNamespace
 import pytest
 from support import TEST_TOOLCHAIN, write
 
-from hipwright.doctor import hardware, rocm
+from hipwright.doctor import hardware, rocm, targets
 from hipwright.doctor.cards import find_cards
 from hipwright.doctor.examination import for_running
 from hipwright.recipe.gfx import detect_targets, table
+from hipwright.recipe.pin import load_pin
 
 NODES = "sys/class/kfd/kfd/topology/nodes"
+BUILT = load_pin("2.6.0-debian")
 KERNELS = ("TensileLibrary_lazy_{}.dat", "Kernels.so-000-{}.hsaco")
 
 
@@ -84,12 +86,12 @@ class Machine:
         )
 
     def examine(self):
-        return list(for_running(self.root, self.cards, str(self.root / "python")))
+        return list(for_running(self.root, self.cards, str(self.root / "python"), BUILT))
 
 
 @pytest.fixture
 def machine(tmp_path, monkeypatch):
-    for name in (rocm.OVERRIDE, "ROCM_PATH", "ROCBLAS_TENSILE_LIBPATH"):
+    for name in (rocm.OVERRIDE, "ROCR_VISIBLE_DEVICES", "ROCM_PATH", "ROCBLAS_TENSILE_LIBPATH"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=2**33))
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "root/site"))
@@ -150,7 +152,7 @@ def test_a_card_that_kfd_lacks_is_known_by_its_pci_id(machine, driver, words):
 def test_a_kernel_that_names_no_target_is_enough(machine):
     machine.card(0x687F, version=None)
     assert [each.target for each in machine.cards] == ["gfx900"]
-    assert list(map(str, detect_targets(machine.root / NODES))) == ["gfx900"]
+    assert list(map(str, detect_targets(machine.root, print))) == ["gfx900"]
 
 
 def test_a_card_that_a_cgroup_hides_is_not_called_broken(machine, monkeypatch):
@@ -164,7 +166,7 @@ def test_a_card_that_a_cgroup_hides_is_not_called_broken(machine, monkeypatch):
 
     monkeypatch.setattr(Path, "read_text", read_text)
     says(hardware.check_cards(machine.root, machine.cards), "warning", "gfx1100", "kept from")
-    assert list(map(str, detect_targets(machine.root / NODES))) == ["gfx906"]
+    assert list(map(str, detect_targets(machine.root, print))) == ["gfx906"]
 
 
 def test_no_pci_id_has_two_targets():
@@ -172,9 +174,57 @@ def test_no_pci_id_has_two_targets():
     assert max(ids.values()) == 1
 
 
-def test_mixed_cards_get_fat_suggested(machine):
-    machine.card().card(0x740F, 90010)
-    says(hardware.check_cards(machine.root, machine.cards), "warning", "--gfx gfx906,gfx90a --fat")
+@pytest.mark.parametrize("versions", [(90006, 90010), (90006, 100302), (90006, 120001)])
+def test_mixed_cards_get_a_command_that_its_pin_accepts(machine, cli, versions):
+    for version in versions:
+        machine.card(version=version)
+    *_, mixed = targets.check_targets(machine.cards, BUILT)
+    command = mixed.fix.partition(": hipwright ")[2].split()
+    (wheel,) = cli(*command, "--plan", "--json").ok().json["builds"]
+    assert len(wheel["targets"]) == 2
+
+
+def test_cards_that_no_pin_serves_together_get_no_command(machine):
+    machine.card(version=80003).card(version=120001)
+    alone, mixed = complaints(targets.check_targets(machine.cards, BUILT))
+    assert "cannot build gfx1201 => These pins serve gfx1201" in alone
+    assert "No pin serves them all" in mixed
+
+
+def test_siblings_need_one_wheel_and_a_cpus_gpu_none(machine):
+    machine.card(version=90012).card(version=100300).card(version=100301)
+    says(targets.check_targets(machine.cards, BUILT), "warning", "gfx90c", "DEVICES=1,2")
+
+
+def test_wsl_gets_no_advice_about_the_driver(machine):
+    write(machine.root, {"proc/sys/kernel/osrelease": "6.6.87.2-microsoft-standard-WSL2\n"})
+    shutil.rmtree(write(machine.root, {"dev/kfd": None}) / "sys/module/amdgpu")
+    says([each for each in machine.examine() if each.status == "problem"], "problem", "is WSL")
+
+
+@pytest.mark.parametrize(
+    ("version", "pin", "kernel", "expected"),
+    [
+        (80003, "2.6.0-debian", "6.13.4-arch1-1", ["wrong matrix products", "crash"]),
+        (80003, "2.6.0-debian", "6.1.0-37-amd64", ["wrong matrix products"]),
+        (80003, "1.1.0a", "6.12.12+bpo-amd64", ["crash"]),
+        (90006, "2.6.0-debian", "6.12.0", []),
+    ],
+)
+def test_reported_faults_go_by_the_card_the_rocm_and_the_kernel(
+    machine, version, pin, kernel, expected
+):
+    cards = machine.card(version=version).cards
+    found = complaints(targets.check_reports(cards, load_pin(pin), kernel))
+    assert all(words in line for words, line in zip(expected, found, strict=True))
+
+
+def test_a_card_whose_siblings_code_is_installed_is_told_the_override(machine, monkeypatch):
+    machine.card(version=100301).rocm("6.3.3", "gfx1030").torch(flags="gfx1030")
+    kernels, torch = complaints(machine.examine())
+    assert all(f"{rocm.OVERRIDE}=10.3.0" in each for each in (kernels, torch))
+    monkeypatch.setenv(rocm.OVERRIDE, "10.3.0")
+    assert complaints(machine.examine()) == []
 
 
 def test_a_link_without_atomics_is_named(machine):
@@ -230,7 +280,7 @@ def test_a_process_that_holds_the_gpu_is_named(machine, state, words):
         (90006, "9.0.6", "warning", "no card needs it"),
         (90006, "9.0.10", "problem", "code for gfx90a"),
         (90006, "10.3.0", "problem", "code for gfx1030"),
-        (100301, "10.3.0", "warning", "code for gfx1030"),
+        (110003, "11.0.0", "warning", "code for gfx1100"),
         (90006, "gfx906", "problem", "major.minor.stepping"),
     ],
 )

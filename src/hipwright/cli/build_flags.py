@@ -24,6 +24,7 @@ from hipwright.recipe.catalog import PINS
 from hipwright.recipe.companion import choose_companions
 from hipwright.recipe.gfx import parse_targets
 from hipwright.recipe.pin import Pin, load_pin
+from hipwright.recipe.pin_choice import sibling_notes, targets_to_build
 from hipwright.workspace import GIB
 
 _SIZE = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?(?:([MGT])(?:i?B)?)?", re.I | re.ASCII)
@@ -50,9 +51,10 @@ def jobs_from(flags: Mapping[str, Any]) -> Jobs:
 
 
 def _plans(pin: Pin, flags: Mapping[str, Any], last_stage: str) -> list[Plan]:
+    cards = parse_targets(flags.get("gfx") or [], tell)
     plans = make_plans(
         pin,
-        parse_targets(flags.get("gfx") or []),
+        targets_to_build(pin, cards),
         bool(flags.get("fat")),
         choose_toolchain(pin, flags.get("toolchain"), flags.get("image")),
         jobs_from(flags),
@@ -74,6 +76,8 @@ def _plans(pin: Pin, flags: Mapping[str, Any], last_stage: str) -> list[Plan]:
         raise BadInput(
             "--with needs a torch wheel", "Leave out --only, and --until before package."
         )
+    for note in sibling_notes(pin, cards):
+        tell(note)
     if plans[1:] and [each.strip().lower() for each in flags["gfx"]] == ["auto"]:
         targets = " and ".join(str(each.targets[0]) for each in plans)
         tell(f"This machine has {targets} cards. --fat makes one wheel that serves them all.")

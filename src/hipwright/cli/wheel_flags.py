@@ -1,6 +1,7 @@
 """The flags with which run, shell and image choose a wheel and open its environment."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,13 +14,14 @@ if TYPE_CHECKING:
     from packaging.version import Version
 
     from hipwright.process import Command
+    from hipwright.recipe.gfx import Target
     from hipwright.runner import Runner
 
 CHOICE_HELP = {
     "wheel": "The path of a torch wheel. The default is the newest that was built here.",
     "index": "Take the wheels from this published folder or address.",
     "pin": "Take the newest wheel of this pin.",
-    "gfx": "Take the newest wheel for this target.",
+    "gfx": "Take the newest wheel for this target or card, or else for its sibling.",
     "torch": "Take this version of torch, such as 2.6.0 or 2.6.0+rocm6.4.gfx906.1.",
 }
 ENTRY_HELP = {
@@ -45,6 +47,18 @@ def _version(text: str | None) -> "Version | None":
         raise BadInput(f"--torch takes a version, such as 2.6.0, not '{text}'") from error
 
 
+def _own_or_siblings(find: "Callable[[Sequence[Target]], Path]", cards: "Sequence[Target]") -> Path:
+    """A wheel for the cards' own targets, or else one whose code they can run too."""
+    from hipwright.recipe.gfx_siblings import as_sibling
+
+    try:
+        return find(cards)
+    except BadInput:
+        if (siblings := list(map(as_sibling, cards))) == list(cards):
+            raise
+    return find(siblings)
+
+
 def chosen_wheel(runner: "Runner", flags: Mapping[str, Any]) -> Path:
     from hipwright.recipe.catalog import PINS
     from hipwright.recipe.gfx import parse_targets
@@ -54,18 +68,20 @@ def chosen_wheel(runner: "Runner", flags: Mapping[str, Any]) -> Path:
     refuse_beside(flags, "index", "pin")
     if flags["wheel"]:
         return existing_file("--wheel", flags["wheel"])
-    targets = parse_targets(flags["gfx"]) if flags["gfx"] else ()
+    targets = parse_targets(flags["gfx"], runner.note) if flags["gfx"] else ()
     version = _version(flags["torch"])
     if not flags["index"]:
         pin = PINS.find(flags["pin"]).stem if flags["pin"] else None
-        return newest_wheel(runner.workspace, pin, targets, version)
+        return _own_or_siblings(
+            partial(newest_wheel, runner.workspace, pin, version=version), targets
+        )
     from hipwright.runtime.fetch import fetch_wheels
 
     place = folder_or_address("--index", flags["index"])
     if isinstance(place, Path) and not place.is_dir():
         raise BadInput(f"--index: there is no folder {place}", "An address starts with https://.")
     address = place.as_uri() if isinstance(place, Path) else place
-    return fetch_wheels(runner, address, targets, version)
+    return _own_or_siblings(partial(fetch_wheels, runner, address, version=version), targets)
 
 
 def entry_command(runner: "Runner", flags: Mapping[str, Any], argv: list[str]) -> "Command":

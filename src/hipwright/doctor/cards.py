@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from hipwright.recipe.gfx import KFD_NODES, kfd_processor, kfd_properties, table
+from hipwright.recipe.gfx import kfd_processor, table
+from hipwright.recipe.gfx_nodes import kfd_nodes, kfd_properties
 
 _AMD = "0x1002"
 # Display controllers, and the accelerators that have no display.
@@ -57,14 +58,8 @@ def _listed(node: Path, properties: dict[str, int], devices: Path) -> Card:
     )
 
 
-def _nodes(root: Path) -> dict[Path, dict[str, int] | None]:
-    files = (root / KFD_NODES.relative_to("/")).glob("*/properties")
-    in_order = sorted(files, key=lambda each: int(each.parent.name))
-    return {each.parent: kfd_properties(each) for each in in_order}
-
-
 def has_hidden_cards(root: Path) -> bool:
-    return None in _nodes(root).values()
+    return None in kfd_nodes(root).values()
 
 
 def find_cards(root: Path) -> list[Card]:
@@ -72,7 +67,7 @@ def find_cards(root: Path) -> list[Card]:
     devices = root / "sys/bus/pci/devices"
     cards = [
         _listed(node, properties, devices)
-        for node, properties in _nodes(root).items()
+        for node, properties in kfd_nodes(root).items()
         if properties and properties.get("simd_count")
     ]
     listed = {each.address for each in cards}

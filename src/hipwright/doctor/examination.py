@@ -6,12 +6,12 @@ from pathlib import Path
 
 from hipwright import process
 from hipwright.compiler.jobs import choose_jobs, resources
-from hipwright.doctor import hardware, rocm
+from hipwright.doctor import hardware, rocm, targets
 from hipwright.doctor.cards import Card
 from hipwright.doctor.findings import Finding
 from hipwright.doctor.packages import check_packages
 from hipwright.errors import MachineLacks
-from hipwright.recipe.pin import Pin
+from hipwright.recipe.pin import Pin, load_pin
 from hipwright.runner import Runner
 from hipwright.toolchain.base import plain_view
 from hipwright.toolchain.facts import check_locks, probe
@@ -23,11 +23,19 @@ FORMAT = 1
 _IMPORT_SECONDS = 120
 
 
-def for_running(root: Path, cards: Sequence[Card], python: str) -> Iterator[Finding]:
+def for_running(
+    root: Path, cards: Sequence[Card], python: str, pin: Pin | None = None
+) -> Iterator[Finding]:
     """`root` is the folder that holds /sys, /proc, /dev and /opt."""
-    yield from hardware.check_driver(root)
-    yield from hardware.check_cards(root, cards)
-    yield from hardware.check_devices(root, cards)
+    pin = pin or load_pin("2.6.0-debian")
+    if wsl := hardware.check_wsl(root):
+        yield wsl
+    else:
+        yield from hardware.check_driver(root)
+        yield from hardware.check_cards(root, cards)
+        yield from hardware.check_devices(root, cards)
+    yield from targets.check_targets(cards, pin)
+    yield from targets.check_reports(cards, pin, hardware.kernel_release(root))
     yield from hardware.check_shared_memory(root)
     # Before any import, which would itself hold the GPU.
     yield from hardware.check_holders(root)

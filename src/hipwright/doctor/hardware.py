@@ -22,8 +22,25 @@ _BETTER_SLOT = (
 _DRIVER_OFF = re.compile(r"\bnomodeset\b|\bamdgpu\.modeset=0|\S*blacklist=\S*\bamdgpu\b\S*")
 
 
+def kernel_release(root: Path) -> str:
+    return text_of(root / "proc/sys/kernel/osrelease")
+
+
+def check_wsl(root: Path) -> Finding | None:
+    """WSL reaches a GPU through Windows's driver, so no advice about amdgpu applies."""
+    if "microsoft" not in kernel_release(root).lower() or (root / "dev/kfd").exists():
+        return None
+    return Finding(
+        "driver",
+        "problem",
+        "this is WSL, which has no amdgpu driver and no /dev/kfd for hipwright's ROCm to use",
+        "Building works here. To run the wheel, start Linux itself on the machine. AMD's own "
+        "ROCm for WSL serves only some recent cards.",
+    )
+
+
 def check_driver(root: Path) -> Iterator[Finding]:
-    kernel = f"Linux {text_of(root / 'proc/sys/kernel/osrelease')}"
+    kernel = f"Linux {kernel_release(root)}"
     module = root / "sys/module/amdgpu"
     if module.exists():
         version = text_of(module / "version")
@@ -77,10 +94,6 @@ def check_cards(root: Path, cards: Sequence[Card]) -> Iterator[Finding]:
             yield Finding("atomics", "ok", f"{card} has PCIe atomics")
         elif card.atomics is False:
             yield Finding("atomics", "warning", f"{card} has no PCIe atomics", _BETTER_SLOT)
-    targets = list(dict.fromkeys(each.target for each in usable if each.target))
-    if len(targets) > 1:
-        fix = f"For one wheel that serves all, build with --gfx {','.join(targets)} --fat."
-        yield Finding("cards", "warning", "the cards have different targets", fix)
 
 
 def _way_in(name: str, status: os.stat_result) -> str:

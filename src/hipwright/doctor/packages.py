@@ -8,9 +8,10 @@ from pathlib import Path
 from packaging.version import Version
 
 from hipwright.doctor.findings import Finding, severity
-from hipwright.doctor.rocm import check_kernels
+from hipwright.doctor.rocm import as_its_sibling, check_kernels
 from hipwright.errors import BuildFailed
 from hipwright.recipe.gfx import Target
+from hipwright.recipe.pin_choice import where_served
 from hipwright.trials.environment import Environment, Package, Python
 from hipwright.wheels import manifest
 from hipwright.wheels.bundles import DamagedCode, read_bundles
@@ -63,7 +64,11 @@ def _check_fit(name: str, package: Package, folder: Path, targets: Sequence[str]
     if not lacking:
         return Finding(name, "ok", title)
     some_work = len(lacking) < len(targets)
-    fix = f"Install a build for {', '.join(lacking)}."
+    in_all = set.intersection(*({each.processor for each in held} for held in code))
+    fix = " ".join(
+        as_its_sibling(each, in_all) or f"Install a build for {each}. {where_served([each])}"
+        for each in lacking
+    )
     fix += " Or list only the other cards in ROCR_VISIBLE_DEVICES." * some_work
     return Finding(name, severity(some_work), f"{title}, and not for {', '.join(lacking)}", fix)
 

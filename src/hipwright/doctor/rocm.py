@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from packaging.version import Version
@@ -12,8 +12,8 @@ from hipwright.doctor.findings import Finding, Status
 from hipwright.inside.probe import rocm_version
 from hipwright.pipeline.gate import has_tensile_kernels
 from hipwright.recipe.gfx import RocmRange, processor_numbered, table
-
-OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
+from hipwright.recipe.gfx_siblings import OVERRIDE, override_value
+from hipwright.recipe.pin_choice import where_served
 
 
 def _override() -> str | None:
@@ -41,14 +41,26 @@ def check_override(cards: Sequence[Card]) -> Iterator[Finding]:
     elif not others:
         yield Finding("override", "warning", f"{setting} is set, and no card needs it", fix)
     for card in others if claimed else ():
+        if table().sibling_of(str(card.target)) == claimed:
+            yield Finding("override", "ok", f"{setting} lets {card} run code for {claimed}")
+            continue
         # The last digit is the stepping. A gfx9 stepping is an instruction set of its own.
         kin = str(card.target)[:-1] == str(claimed)[:-1] and str(claimed)[:-1] != "gfx90"
         yield Finding(
             "override",
             "warning" if kin else "problem",
             f"{setting} runs code for {claimed} on {card}, which can fault or give wrong numbers",
-            f"Build for the card's own target. {fix}",
+            f"{fix} {where_served([str(card.target)])}",
         )
+
+
+def as_its_sibling(processor: str, available: Collection[str]) -> str:
+    """Advice for a card whose sibling's code is there, and else nothing."""
+    code = table().sibling_of(processor)
+    if not code or code not in available:
+        return ""
+    setting = f"{OVERRIDE}={override_value(code)}"
+    return f"{processor} can run code for {code}: set {setting}, as `hipwright run` does."
 
 
 def _library(prefix: Path, name: str) -> Path | None:
@@ -68,6 +80,7 @@ def check_kernels(
         for name in names
     ]
     served = [each for each in targets if has_tensile_kernels(files, each)]
+    siblings = [each.code for each in table().siblings if has_tensile_kernels(files, each.code)]
     for target in targets:
         if target in served:
             yield Finding("rocblas", "ok", f"{rocblas} has kernels for {target}")
@@ -80,8 +93,9 @@ def check_kernels(
             "rocblas",
             "warning" if served else if_none_works,
             f"{rocblas} has no kernels for {target}, so the first matrix product aborts",
-            f"Rebuilding torch does not help. {fix} `hipwright pins` lists the targets of the "
-            "toolchains that `hipwright run` brings.",
+            as_its_sibling(target, siblings)
+            or f"Rebuilding torch does not help. {fix} `hipwright run` brings the ROCm of its "
+            f"wheel's pin. {where_served([target])}",
         )
 
 

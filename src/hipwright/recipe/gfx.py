@@ -1,20 +1,31 @@
 """GPU targets: the table of processors, and the ways in which a user names one."""
 
-import itertools
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Annotated
 
+from packaging.version import Version
 from pydantic import BeforeValidator
 
-from hipwright.errors import BadInput, MachineLacks, nearest, unknown
+from hipwright.errors import BadInput, MachineLacks, unknown
+from hipwright.recipe import gfx_nodes
+from hipwright.recipe.fields import Reason
+from hipwright.recipe.gfx_names import CardNames, is_filler
 from hipwright.recipe.yamlfile import Model, Versioned, load
 
-KFD_NODES = Path("/sys/class/kfd/kfd/topology/nodes")
 _Hex = Annotated[int, BeforeValidator(lambda text: int(text, 16))]
+_TARGET_ID = re.compile(r"(?:[\w-]{0,40}amdhsa-+)?(gfx\d[\w-]*)((?: *: *[a-z]+[+-]?)*)")
+_LAST_FEATURES = re.compile(r"(?::[a-z]+[+-]?){1,4}$")
+_PCI_ID = re.compile(r"\b(?:1002:|0x|device )([0-9a-f]{4})\b")
+# A comma in brackets, or in the vendor's name as lspci prints it, does not end an item.
+_LIST_ITEM = re.compile(r"(?:\([^()]*\)|devices, inc|[^,;])+")
+_LONGEST_VALUE = 2000
+_ASK_THE_MACHINE = (
+    "On the card's machine, use --gfx auto, or give its line of `lspci -nn -d 1002:`."
+)
 
 
 class RocmRange(Model):
@@ -27,13 +38,33 @@ class RocmRange(Model):
         return " ".join(ends) or "5.6 to 7.1"
 
 
+class Report(Model):
+    """A fault that owners report, with one ROCm or else under some releases of Linux."""
+
+    problem: Reason
+    advice: Reason
+    source: Reason
+    rocm: str | None = None
+    linux: tuple[str, ...] = ()
+
+
+class Siblings(Model):
+    code: str
+    runs_on: tuple[str, ...]
+    source: Reason
+
+
 class Processor(Model):
     machine: _Hex
     features: tuple[str, ...] = ()
     generic: str | None = None
+    integrated: bool = False
     cards: tuple[str, ...] = ()
+    chips: tuple[str, ...] = ()
+    ryzen: str | None = None
     pci_ids: tuple[_Hex, ...] = ()
     rocm: RocmRange | None = None
+    reports: tuple[Report, ...] = ()
 
 
 class Capability(Model):
@@ -43,12 +74,15 @@ class Capability(Model):
     only_on: tuple[str, ...]
     reason: str
     build_switches: tuple[str, ...] = ()
+    since: str = "0"
     run_environment: dict[str, str] = {}
 
 
 class GfxTable(Versioned):
     typos: dict[str, str]
     capabilities: tuple[Capability, ...]
+    families: dict[str, tuple[str, ...]]
+    siblings: tuple[Siblings, ...]
     processors: dict[str, Processor]
     generics: dict[str, _Hex]
 
@@ -60,6 +94,10 @@ class GfxTable(Versioned):
         return next(
             (name for name, each in self.processors.items() if device in each.pci_ids), None
         )
+
+    def sibling_of(self, processor: str) -> str | None:
+        """The other processor whose code this one can run."""
+        return next((each.code for each in self.siblings if processor in each.runs_on), None)
 
 
 @cache
@@ -126,10 +164,28 @@ def capabilities_lacking(targets: Sequence[Target]) -> list[tuple[Capability, st
     ]
 
 
-def features_off(targets: Sequence[Target]) -> dict[str, str]:
-    """The build's switches that one wheel for all of the targets has off, with the reasons."""
-    lacking = capabilities_lacking(targets)
-    return {switch: reason for each, reason in lacking for switch in each.build_switches}
+def features_off(targets: Sequence[Target], torch: str | None = None) -> dict[str, str]:
+    """The build's switches that one wheel for all of the targets has off, with the reasons.
+
+    Given a version of torch, it leaves out those that came later.
+    """
+    return {
+        switch: reason
+        for each, reason in capabilities_lacking(targets)
+        if not torch or Version(torch).release >= Version(each.since).release
+        for switch in each.build_switches
+    }
+
+
+def reports_on(processors: Iterable[str], rocm: str | None) -> list[tuple[str, Report]]:
+    """What is reported of these processors with this ROCm, or with any if it is not known."""
+    return [
+        (name, each)
+        for name in dict.fromkeys(processors)
+        if name in table().processors
+        for each in table().processors[name].reports
+        if each.rocm and (not rocm or Version(rocm).release[:2] == Version(each.rocm).release)
+    ]
 
 
 def run_environment(targets: Sequence[Target]) -> dict[str, str]:
@@ -138,30 +194,69 @@ def run_environment(targets: Sequence[Target]) -> dict[str, str]:
     return {name: value for each, _ in lacking for name, value in each.run_environment.items()}
 
 
-def _card_key(name: str) -> str:
-    return re.sub(r"amd|radeon|instinct|pro|[^a-z0-9]", "", name.lower())
-
-
-def _processor_named(name: str) -> str:
+@cache
+def _card_names() -> CardNames:
     processors = table().processors
-    cards = {card: gfx for gfx, each in processors.items() for card in each.cards}
-    if name in processors:
-        return name
-    if found := {_card_key(card): gfx for card, gfx in cards.items()}.get(_card_key(name)):
-        return found
-    if name.startswith("gfx") or name[:1].isdigit():
-        meant = table().typos.get(name) or str(nearest(name, processors))
+    return CardNames(
+        {name: (*each.cards, *each.chips) for name, each in processors.items()},
+        {name: each.ryzen for name, each in processors.items() if each.ryzen},
+    )
+
+
+def _unknown_id(name: str) -> BadInput:
+    processors = table().processors
+    meant = table().typos.get(name, f"gfx{name}")
+    if meant in processors:
+        examples = ", ".join(processors[meant].cards[:5])
+        hint = f"{examples} cards are {meant}. " * bool(examples) + f"Run again with --gfx {meant}."
+    elif members := [each for each, known in processors.items() if known.generic == name]:
+        hint = f"That is a generic target. Choose among {', '.join(members)}."
     else:
-        by_lower_name = {card.lower(): gfx for card, gfx in cards.items()}
-        meant = by_lower_name[str(nearest(name, by_lower_name))]
-    examples = ", ".join(processors[meant].cards[:5])
-    hint = f"{examples} cards are {meant}. " if examples else ""
-    raise BadInput(f"unknown target '{name}'", f"{hint}Run again with --gfx {meant}.")
+        hint = f"The targets are {', '.join(processors)}. A card's name will do too."
+    return BadInput(f"unknown target '{name}'", hint)
 
 
-def parse_target(text: str) -> Target:
-    name, *features = (part.strip() for part in text.lower().split(":"))
-    processor = _processor_named(name)
+def _processors_in(name: str) -> list[str]:
+    """Those of a processor's or a family's name."""
+    stem, _, kind = name.partition("-")
+    processors = table().processors
+    families = {family.lower(): members for family, members in table().families.items()}
+    integrated = {"igpu": True, "dgpu": False, "dcgpu": False}
+    found = [
+        each
+        for each in families.get(stem, [stem])
+        if each in processors
+        and (kind in ("", "all") or integrated.get(kind) is processors[each].integrated)
+    ]
+    if not found:
+        raise _unknown_id(name)
+    return found
+
+
+def _processor_of_card(text: str) -> str:
+    for digits in _PCI_ID.findall(text):
+        if processor := table().with_pci_id(int(digits, 16)):
+            return processor
+    reading = _card_names().read(text)
+    if reading.processor:
+        return reading.processor
+    if f"gfx{text}" in table().processors:
+        raise _unknown_id(text)
+    listed = ", ".join(f"{name} ({gfx})" for gfx, name in sorted(reading.candidates.items()))
+    if reading.is_ambiguous:
+        raise BadInput(
+            f"cannot tell which card '{text}' is: it fits {listed}",
+            f"Give its target, or put commas between several cards. {_ASK_THE_MACHINE}",
+        )
+    near = f" Known cards with that number: {listed}." * bool(listed)
+    raise BadInput(
+        f"unknown card '{text}'",
+        f"hipwright knows AMD's GPUs from gfx803 on.{near}\n{_ASK_THE_MACHINE}",
+    )
+
+
+def _with_features(processor: str, text: str) -> Target:
+    features = re.findall(r"[a-z]+[+-]?", text)
     valid = [each + sign for each in table().processors[processor].features for sign in "+-"]
     for feature in features:
         if not valid:
@@ -169,21 +264,34 @@ def parse_target(text: str) -> Target:
         if feature not in valid:
             raise unknown(f"feature of {processor}", feature, valid)
     if len({feature[:-1] for feature in features}) < len(set(features)):
-        raise BadInput(f"target '{text}' turns a feature both on and off")
+        raise BadInput(f"target '{processor}{text}' turns a feature both on and off")
     return Target.from_id(":".join([processor, *features]))
+
+
+def _targets_in(text: str) -> list[Target]:
+    """Every target ID and family in one item of a list, and the card that the rest of it names."""
+    found = [
+        _with_features(processor, features)
+        for name, features in _TARGET_ID.findall(text)
+        for processor in _processors_in(name)
+    ]
+    rest = _TARGET_ID.sub(" ", text).strip()
+    if found and is_filler(rest):
+        return found
+    name = _LAST_FEATURES.sub("", rest)
+    card = _with_features(_processor_of_card(name), rest[len(name) :])
+    return found if any(each.processor == card.processor for each in found) else [*found, card]
+
+
+def parse_target(text: str) -> Target:
+    first, *others = dict.fromkeys(_targets_in(text.lower()))
+    if others:
+        raise BadInput(f"'{text}' is several targets", f"Give one, such as {first}.")
+    return first
 
 
 def processor_numbered(major: int, minor: int, stepping: int) -> str:
     return f"gfx{major}{minor:x}{stepping:x}"
-
-
-def kfd_properties(path: Path) -> dict[str, int] | None:
-    """A `properties` file of the KFD topology, or None if a cgroup keeps us from that card."""
-    try:
-        lines = re.findall(r"^(\w+) (\d+)$", path.read_text(), re.M)
-    except PermissionError:
-        return None
-    return {name: int(value) for name, value in lines}
 
 
 def kfd_processor(properties: Mapping[str, int]) -> str | None:
@@ -193,22 +301,49 @@ def kfd_processor(properties: Mapping[str, int]) -> str | None:
     return table().with_pci_id(properties.get("device_id", 0))
 
 
-def detect_targets(nodes: Path = KFD_NODES) -> list[Target]:
-    """The cards that the kernel's KFD driver lists."""
-    listed = (kfd_properties(each) or {} for each in sorted(nodes.glob("*/properties")))
-    found = [parse_target(name) for name in map(kfd_processor, listed) if name]
-    if not found:
+def visible_processors(root: Path | None = None) -> dict[int, str | None]:
+    """The GPUs that ROCm shows a process, by their node. None is one that cannot be named."""
+    return {node: kfd_processor(each) for node, each in gfx_nodes.visible_gpus(root).items()}
+
+
+def cards_to_build_for(processors: Iterable[str | None]) -> list[str]:
+    """The known ones, and a CPU's own GPU only where there is no other."""
+    known = table().processors
+    found = [each for each in dict.fromkeys(processors) if each and each in known]
+    return [each for each in found if not known[each].integrated] or found
+
+
+def detect_targets(root: Path | None, note: Callable[[str], None]) -> list[Target]:
+    visible = visible_processors(root).values()
+    chosen = cards_to_build_for(visible)
+    left = [each or "unknown" for each in dict.fromkeys(visible) if each not in chosen]
+    if not chosen:
+        hidden = f" that {gfx_nodes.VISIBLE} shows" * gfx_nodes.is_filtered()
         raise MachineLacks(
-            f"--gfx auto found no AMD GPU in {nodes}",
-            "Load the amdgpu driver, or name the card: --gfx gfx906, or --gfx 'Radeon VII'.",
+            f"--gfx auto found no AMD GPU{hidden} in /{gfx_nodes.NODES}"
+            + f" but {', '.join(left)}, which hipwright cannot build for" * bool(left),
+            "Name the card: --gfx gfx906, or --gfx 'Radeon VII'. `hipwright doctor` says why it "
+            "is not found.",
         )
-    return found
+    for name in left:
+        what = "the CPU's own GPU" if name in table().processors else "a GPU that is not known"
+        note(
+            f"--gfx auto takes {' and '.join(chosen)}, and leaves out {what} ({name}). "
+            f"{gfx_nodes.VISIBLE} keeps it from torch too."
+        )
+    return list(map(Target, chosen))
 
 
-def parse_targets(values: Iterable[str]) -> tuple[Target, ...]:
+def parse_targets(
+    values: Iterable[str], note: Callable[[str], None] = lambda _: None
+) -> tuple[Target, ...]:
     """Every target in the values of --gfx, once each and in the order given."""
-    names = [name.strip() for value in values for name in re.split("[,;]", value) if name.strip()]
-    if not names:
+    found: list[Target] = []
+    for value in values:
+        if len(value) > _LONGEST_VALUE:
+            raise BadInput(f"a value of --gfx can have {_LONGEST_VALUE} characters at most")
+        for item in filter(None, map(str.strip, _LIST_ITEM.findall(value.lower()))):
+            found += detect_targets(None, note) if item == "auto" else _targets_in(item)
+    if not found:
         raise BadInput("--gfx is missing", "Name a target or a card, such as --gfx gfx906.")
-    found = (detect_targets() if each.lower() == "auto" else [parse_target(each)] for each in names)
-    return tuple(dict.fromkeys(itertools.chain.from_iterable(found)))
+    return tuple(dict.fromkeys(found))

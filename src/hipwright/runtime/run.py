@@ -10,7 +10,8 @@ from hipwright import debian_mirror
 from hipwright.errors import MachineLacks
 from hipwright.files import digest, remove, write_text
 from hipwright.process import Command
-from hipwright.recipe.gfx import run_environment
+from hipwright.recipe.gfx import Target, run_environment, visible_processors
+from hipwright.recipe.gfx_siblings import OVERRIDE, overrides
 from hipwright.recipe.toolchain import ToolchainRecipe
 from hipwright.recipe.yamlfile import validate
 from hipwright.runner import Runner
@@ -98,6 +99,16 @@ def _installed(runner: Runner, view: View, wheel: Wheel) -> Mount:
     return Mount(folder, name, writable=False)
 
 
+def _for_siblings(runner: Runner, targets: Sequence[Target], rocm: str) -> dict[str, str]:
+    """What lets a card run its sibling's wheel, unless the user has relabelled a GPU already."""
+    if any(name.startswith(OVERRIDE) and value for name, value in os.environ.items()):
+        return {}
+    needed = overrides(targets, visible_processors(), rocm)
+    for note in needed.notes:
+        runner.note(note)
+    return needed.variables
+
+
 def command_with(
     runner: Runner,
     wheel: Path,
@@ -130,7 +141,7 @@ def command_with(
     constraints = " ".join(Path(each, "constraints.txt").as_uri() for each in folders)
     for each in reversed(installed):
         view = view.with_path(each.host / "bin")
-    defaults = run_environment(chosen.targets)
+    defaults = run_environment(chosen.targets) | _for_siblings(runner, chosen.targets, facts.rocm)
     passed = [name for name in os.environ if _PASSED.fullmatch(name)]
     view = view.online().adding(
         **defaults

@@ -1,12 +1,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import write
 
-from hipwright.errors import BadInput, MachineLacks
+from hipwright.errors import BadInput
 from hipwright.recipe.gfx import (
     Target,
-    detect_targets,
     features_off,
     parse_targets,
     run_environment,
@@ -35,7 +33,6 @@ def test_targets_are_read_in_every_spelling(values, expected):
     [
         ("gfx806", "--gfx gfx803"),
         ("906", "--gfx gfx906"),
-        ("Radeon VIII", "--gfx gfx906"),
         ("gfx906:xnak-", "'xnack-'"),
         ("gfx803:xnack-", "--gfx gfx803"),
         ("gfx906:xnack-:xnack+", "both on and off"),
@@ -77,20 +74,6 @@ def test_code_serves_a_target_only_if_all_its_cards_load_it(wanted, code, served
     assert Target.from_id(wanted).is_served_by(list(map(Target.from_id, code))) is served
 
 
-def test_auto_reads_the_kernels_topology_and_skips_the_cpu(tmp_path):
-    versions = enumerate([0, 90006, 90010, 110000])
-    write(
-        tmp_path,
-        {f"{n}/properties": f"simd_count 4\ngfx_target_version {v}\n" for n, v in versions},
-    )
-    assert list(map(str, detect_targets(tmp_path))) == ["gfx906", "gfx90a", "gfx1100"]
-
-
-def test_auto_without_a_gpu_says_to_name_one(tmp_path):
-    with pytest.raises(MachineLacks, match="no AMD GPU"):
-        detect_targets(tmp_path)
-
-
 ATTENTION = {"USE_FLASH_ATTENTION", "USE_MEM_EFF_ATTENTION"}
 COMPOSABLE_KERNEL = {"USE_ROCM_CK_GEMM", "USE_ROCM_CK_SDPA"}
 FP8 = {"USE_FBGEMM_GENAI", "USE_MSLK"}
@@ -112,6 +95,14 @@ def test_a_feature_is_off_if_any_target_lacks_it(targets, off):
     assert set(features_off(parse_targets([targets]))) == off
 
 
+@pytest.mark.parametrize(
+    ("torch", "off"),
+    [("1.1.0a0", set()), ("2.6.0", ATTENTION), ("2.9.0a0", ATTENTION | COMPOSABLE_KERNEL | FP8)],
+)
+def test_a_release_has_no_feature_off_that_came_later(torch, off):
+    assert set(features_off([Target("gfx906")], torch)) == off
+
+
 def test_the_reason_names_only_the_targets_that_lack_the_feature():
     targets = parse_targets(["gfx906:xnack-,gfx1100,gfx906:xnack+,gfx803"])
     assert "for gfx906, gfx803: AOTriton" in features_off(targets)["USE_FLASH_ATTENTION"]
@@ -128,4 +119,10 @@ def test_the_table_agrees_with_itself():
     for name, each in processors.items():
         assert table().name_of(each.machine) == name
         assert all(table().with_pci_id(device) == name for device in each.pci_ids)
-        assert all(parse_targets([card]) == (Target(name),) for card in each.cards)
+        for card in each.cards + each.chips:
+            holders = [known for known in processors.values() if card in known.cards + known.chips]
+            assert holders[1:] or parse_targets([card]) == (Target(name),), card
+    for each in table().siblings:
+        kin = [processors[name] for name in (each.code, *each.runs_on)]
+        assert len({(known.generic, known.features) for known in kin}) == 1
+    assert {name for each in table().families.values() for name in each} <= set(processors)

@@ -1,0 +1,125 @@
+import pytest
+from support import write
+
+from hipwright.errors import MachineLacks
+from hipwright.recipe import gfx_nodes
+from hipwright.recipe.gfx import Target, parse_targets, visible_processors
+from hipwright.recipe.gfx_siblings import OVERRIDE, overrides
+
+
+@pytest.fixture
+def plug_in(tmp_path, monkeypatch):
+    """Give the machine a CPU, and GPUs of these gfx_target_versions."""
+    monkeypatch.setattr(gfx_nodes, "ROOT", tmp_path)
+    monkeypatch.delenv(gfx_nodes.VISIBLE, raising=False)
+
+    def plug(*versions):
+        write(tmp_path / gfx_nodes.NODES, {"0/properties": "simd_count 0\n"})
+        for node, version in enumerate(versions, 1):
+            text = f"simd_count 4\ngfx_target_version {version}\nunique_id {0xAB00 + node}\n"
+            files = {f"{node}/properties": f"{text}drm_render_minor {127 + node}\n"}
+            write(tmp_path / gfx_nodes.NODES, files)
+            write(tmp_path, {f"dev/dri/renderD{127 + node}": ""})
+
+    return plug
+
+
+def auto():
+    return list(map(str, parse_targets(["auto"])))
+
+
+def plan(cli, gfx, pin="2.6.0-debian"):
+    return cli("build", "--pin", pin, "--gfx", gfx, "--plan", "--json")
+
+
+@pytest.mark.parametrize(
+    ("card", "built", "value"),
+    [
+        ("RX 6600", "gfx1030", "10.3.0"),
+        ("gfx1012:xnack-", "gfx1010:xnack-", "10.1.0"),
+        ("gfx90c", "gfx900", "9.0.0"),
+        ("gfx103X-all", "gfx1030", "10.3.0"),
+    ],
+)
+def test_a_card_gets_its_siblings_wheel_and_is_told_so(cli, card, built, value):
+    result = plan(cli, card).ok()
+    assert result.json["targets"] == [built]
+    assert f"{OVERRIDE}={value}" in result.err
+
+
+def test_a_pin_that_has_the_cards_own_target_builds_that(cli):
+    result = plan(cli, "RX 6600", "2.14.0").ok()
+    assert (result.json["targets"], result.err) == (["gfx1032"], "")
+
+
+def test_a_pin_that_refuses_a_card_names_those_that_serve_it(cli):
+    write(".", {"pins/broken.yaml": "source: ["})
+    result = plan(cli, "rx580", "2.11.0")
+    serving = result.json["error"]["hint"].splitlines()[0]
+    assert (result.status, serving.split()[4::2]) == (2, ["2.6.0-debian", "2.9.1", "1.1.0a"])
+    assert "No pin serves gfx904" in plan(cli, "gfx904").err
+
+
+def test_auto_takes_each_card_in_the_kernels_order(plug_in):
+    plug_in(*[90006] * 8, 90010, 110000)
+    assert auto() == ["gfx906", "gfx90a", "gfx1100"]
+
+
+@pytest.mark.parametrize(("other", "name"), [(110003, "gfx1103"), (70001, "gfx701")])
+def test_auto_leaves_out_a_ryzens_own_gpu_with_a_note(cli, plug_in, other, name):
+    plug_in(other, 90006)
+    result = plan(cli, "auto").ok()
+    assert (result.json["targets"], f"({name})" in result.err) == (["gfx906"], True)
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        ("1", ["gfx906"]),
+        ("0", ["gfx90c"]),
+        ("2, 1", ["gfx1031", "gfx906"]),
+        ("gpu-000000000000ab03", ["gfx1031"]),
+        ("1,7,2", ["gfx906"]),
+        ("1,1,2", ["gfx906"]),
+        ("1,GPU-0000,2", ["gfx906"]),
+    ],
+)
+def test_auto_sees_what_rocm_is_told_to_show(plug_in, monkeypatch, shown, expected):
+    plug_in(90012, 90006, 100301)
+    monkeypatch.setenv(gfx_nodes.VISIBLE, shown)
+    assert auto() == expected
+
+
+def test_auto_without_a_gpu_says_to_name_one(plug_in, monkeypatch):
+    with pytest.raises(MachineLacks, match="no AMD GPU"):
+        auto()
+    plug_in(90006)
+    monkeypatch.setenv(gfx_nodes.VISIBLE, "")
+    with pytest.raises(MachineLacks, match=gfx_nodes.VISIBLE):
+        auto()
+
+
+def test_a_card_out_of_reach_has_no_node_number(plug_in, tmp_path):
+    plug_in(90006, 100301)
+    (tmp_path / "dev/dri/renderD128").unlink()
+    assert visible_processors() == {1: "gfx1031"}
+
+
+@pytest.mark.parametrize(
+    ("wheel", "cards", "rocm", "expected"),
+    [
+        ("gfx1030", ["gfx1031"], "5.2", {"": "10.3.0"}),
+        ("gfx1030", ["gfx1030", "gfx1032"], "6.4", {"": "10.3.0"}),
+        ("gfx1030", ["gfx1030"], "6.4", {}),
+        ("gfx1030 gfx1031", ["gfx1031"], "6.4", {}),
+        ("gfx906", ["gfx1031"], "6.4", {}),
+        ("gfx1030", ["gfx90c", "gfx1031"], "6.4", {"_2": "10.3.0"}),
+        ("gfx1030", ["gfx1031", None], "6.4", {"_1": "10.3.0"}),
+        ("gfx900 gfx1010", ["gfx90c", "gfx1012"], "6.4", {"_1": "9.0.0", "_2": "10.1.0"}),
+        ("gfx1030", ["gfx90c", "gfx1031"], "5.2", {}),
+    ],
+)
+def test_an_override_never_relabels_another_gpu(wheel, cards, rocm, expected):
+    found = overrides(list(map(Target, wheel.split())), dict(enumerate(cards, 1)), rocm)
+    assert found.variables == {OVERRIDE + node: value for node, value in expected.items()}
+    assert bool(found.notes) == (bool(expected) or rocm == "5.2")
