@@ -104,32 +104,7 @@ def test_no_target_is_chosen_by_its_spelling(text):
     assert "Run again" not in raised.value.hint
 
 
-WORDS = [
-    "rx",
-    "pro",
-    "radeon",
-    "vega",
-    "ryzen",
-    "navi",
-    "gfx",
-    "5",
-    "10",
-    "580",
-    "6700",
-    "xt",
-    "m",
-    "g",
-    "gb",
-    "/",
-    ":",
-    "(",
-    ")",
-    ",",
-    "-",
-    "xnack+",
-    "1002",
-    "²",
-]
+WORDS = "rx pro radeon vega ryzen navi gfx 5 10 580 6700 xt m g gb / : ( ) , - xnack+ 1002 ²"
 
 
 @given(st.lists(st.sampled_from([*WORDS.split(), " "]), max_size=12).map("".join))
