@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import json
 import os
+import re
 import shutil
 import threading
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ from typing import Any
 
 from hipwright.errors import BadInput
 
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _held_locks: dict[int, int] = {}
 """The thread that holds each open lock file."""
 
@@ -42,6 +44,11 @@ def text_of(data: bytes) -> str:
 
 def bytes_of(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
+
+
+def printable(text: str) -> str:
+    """Text that a terminal shows and does not obey."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def user_path(text: str, base: Path | None = None) -> Path:
@@ -98,19 +105,37 @@ def write_json(path: Path, content: dict[str, Any], indent: int | None = 2) -> N
 
 
 def read_state(path: Path, format: int) -> dict[str, Any]:
-    """A JSON file that hipwright wrote, or only its format number if there is none yet."""
-    if not path.exists():
-        return {"format": format}
+    """A JSON file that hipwright wrote and can make again. Empty if it is missing or damaged."""
     try:
         content = dict(json.loads(path.read_bytes()))
-    except (TypeError, ValueError) as error:
-        raise BadInput(f"{path} is damaged: {error}", "Delete it, and run again.") from error
-    if content.get("format") != format:
+    except (FileNotFoundError, TypeError, ValueError):
+        return {}
+    if "format" not in content:
+        return {}
+    if content["format"] != format:
         raise BadInput(
-            f"{path} has format {content.get('format')}, and this hipwright reads {format}",
+            f"{path} has format {content['format']}, and this hipwright reads {format}",
             "Upgrade hipwright, or set HIPWRIGHT_HOME to another folder.",
         )
     return content
+
+
+class Record:
+    """State that cannot be made again, and so has a spare copy."""
+
+    def __init__(self, path: Path, format: int) -> None:
+        self._paths = (path.with_name(f".{path.name}.spare"), path)
+        self._format = format
+        self.content = read_state(path, format)
+        self._is_saved = bool(self.content) and self._paths[0].exists()
+        self.content = self.content or read_state(self._paths[0], format)
+
+    def save(self, content: dict[str, Any], is_changed: bool = True) -> None:
+        if is_changed or not self._is_saved:
+            text = json.dumps({"format": self._format, **content}) + "\n"
+            for path in self._paths:
+                write_text(path, text)
+            self._is_saved = True
 
 
 @contextmanager

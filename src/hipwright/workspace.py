@@ -14,6 +14,7 @@ from hipwright.files import read_state, user_path
 GIB = 1024**3
 FORMAT = 1
 MARKER = ".hipwright.json"
+_SPARE_MARKERS = ".hipwright-areas"
 TRASH = ".trash"
 Area = Literal[
     "trees",
@@ -40,7 +41,8 @@ class Workspace:
         return cls(user_path(str(home)))
 
     def owns(self, area: Area) -> bool:
-        return (self.root / area / MARKER).is_file()
+        marks = (self.root / area / MARKER, self.root / _SPARE_MARKERS / area)
+        return (self.root / area).is_dir() and any(each.is_file() for each in marks)
 
     def area(self, area: Area) -> Path:
         """An area's folder, marked as hipwright's so that `clean` touches nobody else's."""
@@ -49,16 +51,19 @@ class Workspace:
             raise BadInput(f"HIPWRIGHT_HOME is a file: {self.root}", "Set it to a folder.")
         folder.mkdir(parents=True, exist_ok=True)
         marker = folder / MARKER
-        if any(MARKER not in each.name for each in folder.iterdir()) and not marker.exists():
+        if not self.owns(area) and any(MARKER not in each.name for each in folder.iterdir()):
             raise BadInput(
                 f"{folder} holds files that hipwright did not make",
-                "Set HIPWRIGHT_HOME to a new or empty folder.",
+                f"Set HIPWRIGHT_HOME to a new or empty folder. If they are hipwright's after all, "
+                f"make an empty file {MARKER} there.",
             )
-        if not marker.exists():
+        if not read_state(marker, FORMAT):
             partial = folder / f"{MARKER}.{os.getpid()}.{id(marker)}"
             partial.write_text(f'{{"format": {FORMAT}}}\n')
             partial.replace(marker)
-        read_state(marker, FORMAT)
+        if not (spare := self.root / _SPARE_MARKERS / area).exists():
+            spare.parent.mkdir(exist_ok=True)
+            spare.touch()
         return folder
 
     def logs(self) -> Path:

@@ -92,5 +92,5 @@ class Store:
     def outcomes(self, revision: Revision) -> Iterator[Outcome]:
         """Newest first."""
         for file in sorted(self.place_for(revision).glob("*/outcome.json"), reverse=True):
-            content = read_state(file, FORMAT)
-            yield TypeAdapter(Outcome).validate_python(content | {"folder": file.parent})
+            if content := read_state(file, FORMAT):
+                yield TypeAdapter(Outcome).validate_python(content | {"folder": file.parent})

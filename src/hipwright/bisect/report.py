@@ -8,6 +8,7 @@ from typing import Any
 
 from hipwright.analysis.diagnose import diagnose_log
 from hipwright.bisect.result import Culprit, Request, Result
+from hipwright.files import printable
 from hipwright.secrets import public_url
 
 FORMAT = 1
@@ -64,7 +65,7 @@ def as_json(request: Request, result: Result, start: Sequence[str]) -> dict[str,
 def _fenced(text: str, language: str = "text") -> str:
     """Longer than any run of backticks inside, so that a commit's text stays text."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text}\n{fence}"
+    return f"{fence}{language}\n{printable(text)}\n{fence}"
 
 
 def commit_lines(about: dict[str, Any]) -> str:

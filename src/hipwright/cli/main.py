@@ -11,7 +11,7 @@ from invoke.exceptions import ParseError
 from invoke.parser import Parser
 
 from hipwright.cli.arguments import DRY_RUN, checked_flags
-from hipwright.cli.output import reporting
+from hipwright.cli.output import printing, reporting
 from hipwright.errors import BadInput, unknown
 
 _TASK_MODULES = (
@@ -67,4 +67,5 @@ def main() -> None:
     collection = tasks()
     sys.argv[1:] = checked_command_line(collection, sys.argv[1:])
     name = "hipwright"
-    Program(name=name, binary=name, version=version(name), namespace=collection).run()
+    with printing():
+        Program(name=name, binary=name, version=version(name), namespace=collection).run()

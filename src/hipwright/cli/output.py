@@ -2,35 +2,65 @@
 
 import errno
 import json
-import re
+import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from rich.console import Console, RenderableType
 from rich.text import Text
 
 from hipwright.errors import HipwrightError, MachineLacks
+from hipwright.files import printable
 from hipwright.secrets import Redactor
 
 INTERRUPTED = 130
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
-stdout = Console(markup=False, highlight=False, emoji=False)
-stderr = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+def _silence(stream: IO[str]) -> None:
+    """Also for what is left in its buffer, which Python would try to write when it ends."""
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """A reader that has seen enough is no reason to give up a build."""
+        _silence(self.file)
+
+
+stdout = _Console(markup=False, highlight=False, emoji=False)
+stderr = _Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 
 def plain(text: object, style: str = "") -> Text:
-    """Text that the terminal shows and does not obey."""
-    return Text(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text)), style=style)
+    return Text(printable(str(text)), style=style)
 
 
 def tell(text: object, style: str = "") -> None:
     """One line of progress, never wrapped, so that a command in it can be pasted."""
     stderr.print(plain(text, style), soft_wrap=True)
+
+
+@contextmanager
+def printing() -> Iterator[None]:
+    """Wrap what writes to standard output, which may be closed or full."""
+    try:
+        try:
+            yield
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except OSError as error:
+        if error.filename or error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT):
+            raise
+        _silence(sys.stdout)
+        if error.errno != errno.EPIPE:
+            tell(f"error: cannot write to standard output: {error.strerror}")
+            raise SystemExit(MachineLacks.exit_status) from None
 
 
 class Report:
@@ -44,7 +74,8 @@ class Report:
     def show(self, item: RenderableType) -> None:
         if not self.as_json:
             item = plain(item) if isinstance(item, str) else item
-            stdout.print(item, soft_wrap=isinstance(item, Text))
+            with printing():
+                stdout.print(item, soft_wrap=isinstance(item, Text))
 
     def fail(self, error: HipwrightError) -> None:
         redact = Redactor()
@@ -84,7 +115,8 @@ def reporting(as_json: bool, **empty: Any) -> Iterator[Report]:
         report.exit_status = INTERRUPTED
     finally:
         signal.signal(signal.SIGTERM, previous)
-    if as_json:
-        sys.stdout.write(json.dumps(report.data, indent=2, default=_absolute) + "\n")
+    if as_json and sys.stdout:
+        with printing():
+            sys.stdout.write(json.dumps(report.data, indent=2, default=_absolute) + "\n")
     if report.exit_status:
         raise SystemExit(report.exit_status)

@@ -9,6 +9,8 @@ from hipwright.pipeline.description import describe
 from hipwright.pipeline.plan import Plan
 from hipwright.workspace import Workspace
 
+_WHERE = {"rocm": ", laid over ROCm", "hipified": ", after hipify"}
+
 
 def _pairs(values: dict[str, Any], between: str = " ") -> list[str]:
     return [f"{name}{between}{value}" for name, value in values.items()]
@@ -42,7 +44,7 @@ def _edits(plan: dict[str, Any]) -> Iterable[str]:
     for edit in plan["edits"]:
         if edit["patch"] != last:
             last = edit["patch"]
-            yield f"{last}{', laid over ROCm' * (edit['applies_to'] == 'rocm')}: {edit['reason']}"
+            yield f"{last}{_WHERE.get(edit['applies_to'], '')}: {edit['reason']}"
         change = f"{edit['find']!r} -> {edit['replace']!r}" if "find" in edit else "diff"
         yield f"  {edit['file']}: {change}"
 

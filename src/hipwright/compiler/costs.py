@@ -2,7 +2,6 @@
 
 import csv
 import hashlib
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -10,8 +9,9 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from hipwright.files import bytes_of, write_json
+from hipwright.files import bytes_of, read_state, write_json
 
+_RECORD_FORMAT = 1
 MIB = 1024**2
 SHIPPED = Path(__file__).with_name("costs.csv")
 _FILES_TO_KNOW_PACE = 20
@@ -38,7 +38,9 @@ def shipped_costs() -> dict[str, Cost]:
 
 def recorded_costs(records: Path) -> dict[str, Cost]:
     """By source."""
-    jobs = (json.loads(each.read_bytes()) for each in sorted(records.glob("*.json")))
+    jobs = filter(
+        None, (read_state(each, _RECORD_FORMAT) for each in sorted(records.glob("*.json")))
+    )
     return {job["source"]: Cost(job["kind"], job["cpu_seconds"], job["peak_bytes"]) for job in jobs}
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from hipwright.compiler.costs import known_costs, recorded_costs
 from hipwright.compiler.schedule import forecast
 from hipwright.pipeline.plan import STAGES, Plan, public_recipe, version_variables
-from hipwright.secrets import Redactor, public_environment, public_url
+from hipwright.secrets import Redactor, public_url
 from hipwright.workspace import Workspace
 
 
@@ -19,7 +19,7 @@ def _estimate(plan: Plan, workspace: Workspace) -> dict[str, Any]:
 
 
 def _edits(plan: Plan) -> list[dict[str, Any]]:
-    rocm = plan.environment().get("ROCM_PATH", "$ROCM_PATH")
+    rocm, redact = plan.environment().get("ROCM_PATH", "$ROCM_PATH"), Redactor(plan.variables)
     return [
         {
             "patch": patch.name,
@@ -28,7 +28,7 @@ def _edits(plan: Plan) -> list[dict[str, Any]]:
             **edit,
             "file": f"{rocm}/{edit['file']}" if patch.applies_to == "rocm" else edit["file"],
         }
-        for patch in plan.patches
+        for patch in (each.public(redact) for each in plan.patches)
         for edit in [each.model_dump(exclude_defaults=True) for each in patch.edits]
         or [{"file": name} for name in patch.files]
     ]
@@ -43,7 +43,7 @@ def _describe_wheel(plan: Plan) -> dict[str, Any]:
         "version": version,
         "features_off": plan.features_off,
         "features_off_for_targets": plan.off_for_targets,
-        "environment": public_environment(
+        "environment": Redactor(plan.variables).variables(
             environment | (version_variables(version) if version else {})
         ),
     }
@@ -66,14 +66,14 @@ def describe(plans: Sequence[Plan], workspace: Workspace) -> dict[str, Any]:
         "source": source | ({"override": public_url(plan.source)} if plan.source else {}),
         "toolchain": public_recipe(plan.toolchain),
         "locks": pin.locks.model_dump(exclude_none=True),
-        "requirements": list(map(Redactor(), pin.requirements)),
+        "requirements": list(map(Redactor(plan.variables), pin.requirements)),
         "profile": plan.profile,
         "features_off": plan.features_off,
         "edits": _edits(plan),
         "generate": [{"file": each.file, "reason": each.reason} for each in pin.generate],
         "hipify": list(pin.era.hipify),
         "backend": pin.era.backend,
-        "cmake": public_environment(pin.cmake),
+        "cmake": Redactor(plan.variables).variables(pin.cmake),
         "environment": builds[0]["environment"],
         "builds": builds,
         "jobs": plan.jobs.count,

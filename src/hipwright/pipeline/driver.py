@@ -42,6 +42,16 @@ def _suggesting_fallback(plans: Sequence[Plan]) -> Iterator[None]:
         raise
 
 
+@contextmanager
+def _keeping_secrets(runner: Runner, plan: Plan) -> Iterator[None]:
+    runner.redact.learn(plan.variables)
+    try:
+        yield
+    except HipwrightError as error:
+        error.message, error.hint = runner.redact(error.message), runner.redact(error.hint)
+        raise
+
+
 def preflight(runner: Runner, plan: Plan, toolchain: Toolchain, checkout: Checkout) -> None:
     """Check all that the run will need before any large download, and report all that is wrong."""
     checks = [toolchain.check] if toolchain_stage.is_needed(plan) else []
@@ -123,7 +133,7 @@ def _prepared(
     folders = Folders(runner.workspace.area("trees") / plan.folder_name)
     targets = list(map(str, plan.targets))
     outcome.builds.append({"targets": targets, "tree": folders.tree, "build": folders.build})
-    with runner.lock(folders.top):
+    with runner.lock(folders.top), _keeping_secrets(runner, plan):
         folders.top.mkdir(exist_ok=True)
         stages = Stages(runner, folders.stages, targets, outcome.stages)
         if plan.reaches("compile") and not plan.only and not folders.build.exists():

@@ -18,7 +18,6 @@ from hipwright.pipeline.rebuild import recipe_of
 from hipwright.pipeline.site import Site
 from hipwright.pipeline.stages import Done
 from hipwright.process import Command
-from hipwright.secrets import public_environment
 from hipwright.toolchain.base import Mount, View
 from hipwright.toolchain.facts import minor
 from hipwright.toolchain.installing import keep_recipe
@@ -45,7 +44,7 @@ def provenance(site: Site, missing_kernels: dict[str, list[str]]) -> dict[str, A
         "patches": [
             {
                 "name": each.name,
-                "reason": each.reason,
+                "reason": site.runner.redact.in_source(each.reason),
                 "applies_to": each.applies_to,
                 "sha256": each.sha256,
                 "result": sources.patches.get(each.name),
@@ -60,8 +59,8 @@ def provenance(site: Site, missing_kernels: dict[str, list[str]]) -> dict[str, A
             "recipe": public_recipe(plan.toolchain),
             "recipe_key": keep_recipe(site.runner, plan.toolchain),
         },
-        "environment": public_environment(site.environment),
-        "cmake": public_environment(plan.pin.cmake),
+        "environment": site.runner.redact.variables(site.environment),
+        "cmake": site.runner.redact.variables(plan.pin.cmake),
         "features_off": plan.features_off,
         "missing_kernels": missing_kernels,
         "run_requirements": list(map(site.runner.redact, plan.pin.run_requirements)),

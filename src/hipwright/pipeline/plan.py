@@ -97,6 +97,12 @@ class Plan:
         always = {"LANG": "C.UTF-8", "LC_ALL": "C.UTF-8", "USE_ROCM": "1", "USE_CUDA": "0"}
         return always | self.toolchain.environment | features | self.pin.environment | targets
 
+    @property
+    def variables(self) -> dict[str, str]:
+        """All that a pin names and that may hold a secret."""
+        own = [self.environment(), self.pin.cmake, *(each.environment for each in self.companions)]
+        return {name: value for each in own for name, value in each.items()}
+
     def version(self, public: str, rocm: str) -> str:
         return wheel_version(public, minor(rocm), self.targets, self.profile, self.revision)
 

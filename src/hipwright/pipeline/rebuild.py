@@ -13,7 +13,7 @@ from hipwright.pipeline.plan import Plan, public_recipe
 from hipwright.recipe.patch import Patch
 from hipwright.recipe.pin import Pin
 from hipwright.recipe.yamlfile import validate
-from hipwright.secrets import HIDDEN, Redactor, public_environment, public_url
+from hipwright.secrets import HIDDEN, Redactor, public_url
 from hipwright.wheels import manifest
 
 _MAX_BYTES = 64 * 1024**2
@@ -25,7 +25,7 @@ _NOT_COMPARED = ("wheel", "recipe")
 
 def recipe_of(plan: Plan) -> dict[str, Any]:
     """The pin and its patches, whole but for secrets, so that a rebuild needs neither file."""
-    pin, redact = plan.pin, Redactor(plan.environment())
+    pin, redact = plan.pin, Redactor(plan.variables)
     content = pin.model_dump(mode="json", exclude=_NOT_KEPT, exclude_defaults=True)
     source = content["source"]
     for holder in (source, *source.get("submodules", {}).values()):
@@ -36,15 +36,15 @@ def recipe_of(plan: Plan) -> dict[str, Any]:
         "pin": content
         | {
             "toolchain": public_recipe(plan.toolchain),
-            "environment": public_environment(pin.environment),
-            "cmake": public_environment(pin.cmake),
+            "environment": redact.variables(pin.environment),
+            "cmake": redact.variables(pin.cmake),
             "generate": [each.model_dump() | {"run": redact(each.run)} for each in pin.generate],
             "requirements": list(map(redact, pin.requirements)),
             "run_requirements": list(map(redact, pin.run_requirements)),
         },
         "patches": [
             asdict(each) | {"edits": [edit.model_dump() for edit in each.edits]}
-            for each in plan.patches
+            for each in (patch.public(redact) for patch in plan.patches)
         ],
     }
 
@@ -82,7 +82,9 @@ def kept_pin(content: dict[str, Any], path: Path) -> tuple[Pin, tuple[Patch, ...
         )
     except (KeyError, TypeError, ValueError, ValidationError) as error:
         raise BadInput(f"{path}: its recipe is damaged") from error
-    if HIDDEN in json.dumps(own):
+    # Three stars are common in source, so a patch that was blanked shows by its digest.
+    listed = json.dumps(content.get("patches"))
+    if HIDDEN in json.dumps(own) or any(each.sha256 not in listed for each in patches):
         raise BadInput(f"{path} has its pin's secrets blanked", "Give the pin itself with --pin.")
     return validate(Pin, own, path), patches
 

@@ -13,7 +13,7 @@ from hipwright.runner import Runner
 from hipwright.source.checkout import Checkout
 from hipwright.source.hipify import hipify
 from hipwright.source.patching import apply_patch
-from hipwright.source.snapshot import Seen, snapshot
+from hipwright.source.snapshot import Seen, keeping_times, snapshot
 from hipwright.source.tree import Tree
 from hipwright.toolchain.base import Mount, host_environment
 from hipwright.toolchain.layers import make_shadow
@@ -29,15 +29,20 @@ class SourceStages:
     stages: Stages
     checkout: Checkout
     tools: Tools | None
-    _patches: dict[str, str] = field(default_factory=dict)
+    _patches: dict[str, dict[str, str]] = field(default_factory=dict)
+    """The results of each stage's patches."""
 
     def _export(self) -> None:
         self.checkout.export(fresh_folder(self.folders.scratch))
 
-    def _patch_source(self) -> None:
-        for patch in self.plan.patches_on("source"):
-            self._patches[patch.name] = apply_patch(self.folders.scratch, patch)
-            self.runner.note(f"patch {patch.name}: {self._patches[patch.name]}")
+    def _patch(self, what: str) -> dict[str, str]:
+        folder = self.folders.shadow if what == "rocm" else self.folders.scratch
+        results = {}
+        for patch in self.plan.patches_on(what):
+            results[patch.name] = apply_patch(folder, patch)
+            place = ", laid over ROCm" * (what == "rocm")
+            self.runner.note(f"patch {patch.name}{place}: {results[patch.name]}")
+        return results
 
     def _patch_rocm(self) -> dict[str, str]:
         """Done on every run: it takes a moment, and ROCm may have changed."""
@@ -47,11 +52,10 @@ class SourceStages:
         if not self.tools:
             self.runner.warn("this host has no ROCm, so the patches on ROCm were not tried")
             return {}
-        make_shadow(self.runner, self.tools.bare, self.tools.facts, patches, self.folders.shadow)
-        results = {patch.name: apply_patch(self.folders.shadow, patch) for patch in patches}
-        for name, result in results.items():
-            self.runner.note(f"patch {name}, laid over ROCm: {result}")
-        return results
+        shadow = self.folders.shadow
+        with keeping_times(shadow / name for patch in patches for name in patch.files):
+            make_shadow(self.runner, self.tools.bare, self.tools.facts, patches, shadow)
+            return self._patch("rocm")
 
     def _run_script(self, script: str) -> None:
         scratch = self.folders.scratch
@@ -74,6 +78,8 @@ class SourceStages:
         after = snapshot(scratch, before)
         if hipified:
             after = hipify(scratch, after, self._run_script)
+            self._patches["hipify"] = self._patch("hipified")
+            after = snapshot(scratch, after) if self._patches["hipify"] else after
         self.stages.forget(*_NAMES)
         tree.update(scratch, before, after)
 
@@ -87,6 +93,10 @@ class SourceStages:
             (folder / each).mkdir(parents=True, exist_ok=True)
         write_text(folder / "HEAD", f"{origin['commit']}\n")
 
+    def _hipify_key(self, patch_key: str, tree: Tree) -> str:
+        patches = [each.sha256 for each in self.plan.patches_on("hipified")]
+        return digest(patch_key, tree.edits, *patches)
+
     def _run(self) -> Sources:
         names = [name for name in _NAMES if self.plan.reaches(name)]
         generated = [each.file for each in self.plan.pin.generate]
@@ -96,9 +106,10 @@ class SourceStages:
             tree = Tree(self.folders.tree, self.folders.tree_state, generated)
             keys = {"checkout": digest(origin, generated)}
             keys["patch"] = digest(
-                keys["checkout"], [p.sha256 for p in self.plan.patches_on("source")]
+                keys["checkout"], [(p.name, p.sha256) for p in self.plan.patches_on("source")]
             )
-            keys["hipify"] = digest(keys["patch"], tree.edits)
+            keys["hipify"] = self._hipify_key(keys["patch"], tree)
+            self._patches = {name: self.stages.facts(name) for name in names}
             done = {name: tree.is_whole and self.stages.is_done(name, keys[name]) for name in names}
             # A later stage starts from a fresh copy, so it takes the earlier ones' work again.
             is_stale = not all(done.values())
@@ -112,9 +123,7 @@ class SourceStages:
                 report.skipped = done["patch"]
                 on_rocm = self._patch_rocm()
                 if is_stale:
-                    self._patch_source()
-                else:
-                    self._patches = self.stages.facts("patch")
+                    self._patches["patch"] = self._patch("source")
                 if is_stale and names[-1] == "patch":
                     self._move_into(tree, hipified=False)
         if "hipify" in names:
@@ -122,18 +131,17 @@ class SourceStages:
                 report.skipped = not is_stale
                 if is_stale:
                     self._move_into(tree, hipified=True)
-                    keys["hipify"] = digest(keys["patch"], tree.edits)
+                    keys["hipify"] = self._hipify_key(keys["patch"], tree)
         tree.save()
         self._name_commit(origin)
         for name in names:
-            self.stages.finish(
-                name, keys[name], Done(facts=self._patches if name == "patch" else {})
-            )
+            self.stages.finish(name, keys[name], Done(facts=self._patches[name]))
         if edits := [*origin.get("edits", {}), *tree.edits]:
             self.runner.warn(
                 f"the source has {len(edits)} edits that no commit holds: {', '.join(edits[:5])}"
             )
-        return Sources(tree, origin, self._patches | on_rocm)
+        results = {name: result for each in self._patches.values() for name, result in each.items()}
+        return Sources(tree, origin, results | on_rocm)
 
     def run(self) -> Sources:
         try:

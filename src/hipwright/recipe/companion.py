@@ -60,6 +60,12 @@ def load_companion(path: Path) -> Companion:
             ]
         except HipwrightError as error:
             raise BadInput(f"{path}: {error.message}", error.hint) from error
+        for each in content["patches"]:
+            if each.applies_to == "hipified":
+                raise BadInput(
+                    f"{path}: patch {each.name} cannot apply after hipify",
+                    "A companion hipifies itself while it builds. Patch its CUDA source.",
+                )
     return validate(Companion, content, path)
 
 

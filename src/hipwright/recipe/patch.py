@@ -1,7 +1,7 @@
 """Patches: sed-style edits in YAML, and unified diffs."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,12 +9,10 @@ from pydantic import Field, model_validator
 
 from hipwright.errors import BadInput
 from hipwright.files import digest, text_of
+from hipwright.recipe.diff import files_in_diff, read_diff
 from hipwright.recipe.fields import InnerPath, Reason
 from hipwright.recipe.yamlfile import Model, Versioned, load, read_limited, validate
-
-_DIFF_START = re.compile(r"^(?:diff |Index: |--- .*\n\+\+\+ )", re.M)
-_DIFF_FILES = re.compile(r"^--- ([^\t\n]+).*\n\+\+\+ ([^\t\n]+)", re.M)
-_DIFF_HEADER = re.compile(r"^(Format|Applies-To): *(.*?) *$", re.M | re.I)
+from hipwright.secrets import Redactor
 
 
 class Edit(Model):
@@ -26,7 +24,7 @@ class Edit(Model):
     replace: Annotated[str, Field(min_length=1)]
     regex: bool = False
     applied: str | None = None
-    """Text that shows the edit to be in place, where `replace` refers to groups."""
+    """Text that shows the edit to be in place, where `replace` cannot."""
 
     @model_validator(mode="after")
     def _is_valid_regex(self) -> "Edit":
@@ -42,7 +40,7 @@ class Edit(Model):
 
 class _Header(Versioned):
     reason: Reason
-    applies_to: Literal["source", "rocm"] = "source"
+    applies_to: Literal["source", "hipified", "rocm"] = "source"
 
 
 class _EditsFile(_Header):
@@ -66,32 +64,29 @@ class Patch:
     def sha256(self) -> str:
         return digest(self.applies_to, [edit.model_dump() for edit in self.edits], self.diff)
 
-
-def files_in_diff(diff: str) -> list[str]:
-    sides = (old if new == "/dev/null" else new for old, new in _DIFF_FILES.findall(diff))
-    return [side.partition("/")[2] for side in sides]
+    def public(self, redact: Redactor) -> "Patch":
+        edits = tuple(
+            each.model_copy(update={k: redact.in_source(v) for k, v in each if isinstance(v, str)})
+            for each in self.edits
+        )
+        reason, diff = map(redact.in_source, (self.reason, self.diff))
+        return replace(self, reason=reason, edits=edits, diff=diff)
 
 
 def _load_diff(path: Path) -> Patch:
-    text = text_of(read_limited(path)).removeprefix("\ufeff")
-    # In a diff of CRLF files only the hunks' lines end so. Where its headers do too, an editor
-    # or git's autocrlf has converted all of it.
-    if re.search(r"^\+\+\+ .*\r$", text, re.M):
-        text = text.replace("\r\n", "\n")
-    start = _DIFF_START.search(text)
-    if not start or not files_in_diff(text):
+    try:
+        diff = read_diff(text_of(read_limited(path)))
+        files = files_in_diff(diff.text) if diff else []
+    except ValueError as error:
+        raise BadInput(f"{path} is damaged: {error}") from error
+    if not (diff and files):
         raise BadInput(f"{path} holds no unified diff", "Make it with `git diff`, as UTF-8.")
-    preamble = text[: start.start()]
-    fields = {key.lower().replace("-", "_"): each for key, each in _DIFF_HEADER.findall(preamble)}
-    subject = re.search(r"^Subject: (?:\[.*?\] )?(.+)", preamble, re.M)
-    reason = subject[1] if subject else _DIFF_HEADER.sub("", preamble).strip()
-    if not reason:
+    if not diff.reason:
         raise BadInput(f"{path} gives no reason", "Say why it is needed, on a line above the diff.")
-    header = validate(_Header, {**fields, "reason": reason}, path)
-    diff = text[start.start() :].removesuffix("\n") + "\n"
-    if any(name.startswith("/") or ".." in name.split("/") for name in files_in_diff(diff)):
+    header = validate(_Header, {**diff.fields, "reason": diff.reason}, path)
+    if any(name.startswith("/") or ".." in name.split("/") for name in files):
         raise BadInput(f"{path} changes a file outside the folder that it applies to")
-    return Patch(path.stem, header.reason, header.applies_to, diff=diff)
+    return Patch(path.stem, header.reason, header.applies_to, diff=diff.text)
 
 
 def load_patch(path: Path) -> Patch:

@@ -21,7 +21,14 @@ _ENVIRONMENT = {
     "GIT_HTTP_LOW_SPEED_TIME": "120",
     # Without this, even `git status` writes to the user's clone.
     "GIT_OPTIONAL_LOCKS": "0",
+    # Some of its messages are read.
+    "LC_ALL": "C",
 }
+# git gives the cause of only some failed writes.
+_DISK_FULL = re.compile(
+    r"No space left on device|Disk quota exceeded|Out of diskspace"
+    r"|unable to write (?:file|new index)|couldn't write|failed to write new config"
+)
 _SETTINGS = ("core.autocrlf=false", "gc.auto=0", "maintenance.auto=false", "core.quotePath=false")
 _SUBMODULE_MODE = "160000"
 _ALL_REFS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
@@ -44,8 +51,8 @@ def try_git(
         kill_after_timeout=seconds,
         env=_ENVIRONMENT | dict(environment or {}),
     )
-    if status and (disk_full := os.strerror(errno.ENOSPC)) in errors:
-        raise OSError(errno.ENOSPC, disk_full, str(folder))
+    if status and _DISK_FULL.search(errors):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
     return process.Output(status, text, errors)
 
 

@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from hipwright.errors import BuildFailed
@@ -12,6 +13,11 @@ from hipwright.recipe.patch import Edit, Patch
 from hipwright.source import git
 
 APPLIED, ALREADY_APPLIED = "applied", "already applied"
+_SHORTEST_EVIDENCE = 16
+"""Text with fewer characters, such as `return False`, can stand in a file by chance."""
+_OFFSET = re.compile(r"^Hunk #\d+ succeeded at \d+ \(offset -?(\d+)", re.M)
+_OFFSET_FROM_LESS_CONTEXT = 4
+"""What git adds to a hunk's offset when it leaves out two lines of its context."""
 
 
 class PatchFailed(BuildFailed):
@@ -41,17 +47,20 @@ def _file_in(root: Path, name: str, patch: str) -> Path:
     return path
 
 
+def _is_in_place(text: str, find: str, replace: str) -> bool:
+    """Whether a replacement in a file that lacks the old text can be taken for this edit's work."""
+    if replace not in text or len("".join(replace.split())) < _SHORTEST_EVIDENCE:
+        return False
+    shared = difflib.SequenceMatcher(None, find[:300], replace[:300]).find_longest_match().size
+    return text.count(replace) == 1 or 2 * shared >= len(find[:300])
+
+
 def edited(text: str, edit: Edit) -> str | None:
     """The text after an edit. It is the same if that is in place, and None if it does not fit."""
     find, replace = edit.find, edit.replace
-    if edit.regex:
-        if edit.applied and edit.applied in text:
-            return text
-        pattern = re.compile(find, re.M)
-    else:
-        if "\r\n" in text:
-            find, replace = (re.sub(r"\r?\n", "\r\n", each) for each in (find, replace))
-        pattern = re.compile(re.escape(find))
+    if not edit.regex and "\r\n" in text:
+        find, replace = (re.sub(r"\r?\n", "\r\n", each) for each in (find, replace))
+    pattern = re.compile(find if edit.regex else re.escape(find), re.M)
     # A replacement can contain what it replaces, so matches within one are done already.
     done = [found.span() for found in re.finditer(re.escape(replace), text)]
 
@@ -61,13 +70,24 @@ def edited(text: str, edit: Edit) -> str | None:
         return found.expand(replace) if edit.regex else replace
 
     result, count = pattern.subn(substitute, text)
-    return result if count or done else None
+    is_marked = bool(edit.applied and edit.applied in text)
+    if not count:
+        return text if is_marked or _is_in_place(text, find, replace) else None
+    # Only the mark can tell whether a pattern that still matches its own result has been applied.
+    return text if is_marked and edit.regex and pattern.search(result) else result
 
 
 def _apply_edit(root: Path, edit: Edit, patch: str) -> bool:
     path = _file_in(root, edit.file, patch)
     text = text_of(path.read_bytes())
     result = edited(text, edit)
+    if result is None and edit.replace in text:
+        raise BuildFailed(
+            f"patch {patch} does not apply: {edit.file} lacks its old text, "
+            "and its new one may be there by chance",
+            f"{_nearest_line(text, edit.find)}\n"
+            "If the edit is in place, give it `applied`, with text that shows so.",
+        )
     if result is None:
         raise BuildFailed(
             f"patch {patch} does not apply: {edit.file} has neither its old text nor its new one",
@@ -92,6 +112,20 @@ def _diff_failure(root: Path, diff: str, name: str, errors: str) -> BuildFailed:
     )
 
 
+def _is_applied(diff: str, distance: Callable[..., int | None]) -> bool:
+    """In a file with twin passages both directions can fit. The nearer to its line is meant."""
+    backwards = distance("--reverse")
+    if backwards is None:
+        return False
+    forwards = distance()
+    if forwards == backwards:
+        return diff.count("\n+") > diff.count("\n-")
+    if forwards is not None:
+        return backwards < forwards
+    loosely = distance("-C1") if backwards else None
+    return loosely is None or backwards <= loosely + _OFFSET_FROM_LESS_CONTEXT
+
+
 def apply_diff(root: Path, diff: str, name: str) -> bool:
     """Apply a diff whole or not at all, with no fuzz. False if it was in place already."""
     # Inside someone's repository, git would take paths from that one's top and skip ours.
@@ -100,7 +134,16 @@ def apply_diff(root: Path, diff: str, name: str) -> bool:
         file.write(bytes_of(diff))
         file.flush()
         apply = ["-c", "apply.ignoreWhitespace=no", "apply", "--whitespace=nowarn", file.name]
-        if not git.try_git(root, *apply, "--reverse", "--check", environment=outside).status:
+
+        def distance(*flags: str) -> int | None:
+            """How far the hunks have moved at most. None if one does not fit."""
+            tried = git.try_git(root, *apply, "--check", "--verbose", *flags, environment=outside)
+            # git only warns of a file whose mode is not the expected one.
+            if tried.status or ("\nold mode " in diff and " has type 100" in tried.errors):
+                return None
+            return max(map(int, _OFFSET.findall(tried.errors)), default=0)
+
+        if _is_applied(diff, distance):
             return False
         output = git.try_git(root, *apply, environment=outside)
     if output.status:

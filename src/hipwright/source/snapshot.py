@@ -3,7 +3,8 @@
 import os
 import shutil
 import stat
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,6 +52,22 @@ def snapshot(
     folder: Path, before: Mapping[str, Seen] | None = None, skip: Collection[str] = ()
 ) -> dict[str, Seen]:
     return {name: look(folder / name, (before or {}).get(name)) for name in files_in(folder, skip)}
+
+
+@contextmanager
+def keeping_times(paths: Iterable[Path]) -> Iterator[None]:
+    """Files that are made again get their old time back, unless they differ. ninja goes by it."""
+    before = {
+        each: (fingerprint(each), each.lstat().st_mtime_ns) for each in paths if each.is_file()
+    }
+    try:
+        yield
+    finally:
+        for path, (content, time) in before.items():
+            if path.is_file() and fingerprint(path) == content:
+                os.utime(path, ns=(time, time), follow_symlinks=False)
+            elif path.is_file():
+                os.utime(path, follow_symlinks=False)
 
 
 def copy_file(source: Path, destination: Path) -> None:

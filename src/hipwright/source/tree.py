@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hipwright.errors import BadInput
-from hipwright.files import read_state, remove, write_json
+from hipwright.files import Record, remove
 from hipwright.source.snapshot import Seen, copy_file, files_in, look, stamp_of
 
 FORMAT = 1
@@ -35,8 +35,8 @@ class Tree:
     ) -> None:
         """Look at a tree. `generated` names files that a later step writes, so it ignores them."""
         self.folder = folder
-        self._state_file = state_file
-        state = read_state(state_file, FORMAT)
+        self._record = Record(state_file, FORMAT)
+        state = self._record.content
         self._generated = list(state.get("generated", []) if generated is None else generated)
         self._ignored = {"build", *self._generated}
         for name in set(state.get("generated", [])) - self._ignored:
@@ -81,9 +81,9 @@ class Tree:
         return {**state, "generated": self._generated, **further}
 
     def save(self, **further: object) -> None:
-        if (state := self._state(further)) != self._saved:
-            write_json(self._state_file, state, indent=None)
-            self._saved = state
+        state = self._state(further)
+        self._record.save(state, state != self._saved)
+        self._saved = state
 
     @property
     def edits(self) -> dict[str, str]:
