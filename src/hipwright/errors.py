@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+from hipwright.program import as_started
+
 
 class HipwrightError(Exception):
     """A message that names the cause and the place, and a hint that gives the next step."""
@@ -12,7 +14,7 @@ class HipwrightError(Exception):
     def __init__(self, message: str, hint: str = "") -> None:
         super().__init__(message)
         self.message = message
-        self.hint = hint
+        self.hint = as_started(hint)
 
 
 class BuildFailed(HipwrightError):

@@ -4,9 +4,13 @@ import gzip
 import io
 import lzma
 import zipfile
+from pathlib import Path
 
 import zstandard
 
+from hipwright.analysis.diagnose import diagnose_log
+
+LOG = Path("build.log")
 MESSAGE = (
     "loop not unrolled: the optimizer was unable to perform the requested transformation; the "
     "transformation might be disabled or specified as part of an unsupported transformation "
@@ -59,6 +63,15 @@ FAILURE = [
 
 def text(lines, ending="\n"):
     return "".join(line + ending for line in lines)
+
+
+def findings(lines):
+    LOG.write_text(text(lines))
+    return diagnose_log(LOG).findings
+
+
+def kinds(lines):
+    return [each.kind for each in findings(lines)]
 
 
 def zipped(members, method=zipfile.ZIP_DEFLATED):
@@ -123,6 +136,9 @@ SAVED_FORMS = {
     "jenkins clock": _prefixed("04:43:45  "),
     "buildkit": _prefixed("#12 34.56 "),
     "pip": _prefixed("      "),
+    "vllm worker": _prefixed("\x1b[1;36m(VllmWorker rank=0 pid=12)\x1b[0;0m "),
+    "ray worker": _prefixed("(RayWorkerWrapper pid=12, ip=192.0.2.1) "),
+    "html": _prefixed('<pre class="log"><code>'),
     "nix": _prefixed("python3.12-torch> "),
     "pip in buildkit in github": _prefixed("2025-10-24T04:43:45.7792580Z #12 1034.5   "),
 }

@@ -5,14 +5,16 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from log_samples import BUILD, FAILURE, progress, text, trailer, warning
+from log_samples import BUILD, FAILURE, LOG, findings, kinds, progress, text, trailer, warning
 from support import TOP
 
-from hipwright.analysis.diagnose import diagnose_log, first_error
+from hipwright.analysis.diagnose import first_error
 from hipwright.analysis.rules import bundled_rules
 
-LOG = Path("build.log")
 FORMS = [(rule, form) for rule in bundled_rules() for form in rule.forms]
+EVERY_ADVICE = [
+    rule.advice_in(form, case, {}) for rule, form in FORMS for case in (form, *rule.cases_of(form))
+]
 COMPILE_ERROR = "/src/k/Sort.hip:12:3: error: expected ';' after expression"
 OWN_RULE = """\
 format: 1
@@ -28,31 +30,30 @@ rules:
 """
 
 
-def findings(lines):
-    LOG.write_text(text(lines))
-    return diagnose_log(LOG).findings
-
-
-def kinds(lines):
-    return [each.kind for each in findings(lines)]
+def failures_of(wanted):
+    return [f.example for r, f in FORMS if r.kind in wanted and f.role not in ("clue", "notice")]
 
 
 @pytest.mark.parametrize(("rule", "form"), FORMS, ids=[rule.kind for rule, _ in FORMS])
 def test_each_form_finds_its_example_among_warnings(rule, form):
     example = form.example.splitlines()
-    lines = [*BUILD, *example, *BUILD, FAILURE[-1]]
-    if (form.role or rule.role) == "notice":
-        lines.pop()
+    ending = {"notice": [], "clue": failures_of(form.explains)[:1]}.get(form.role, FAILURE[-1:])
+    lines = [*BUILD, *example, *BUILD, *ending]
     found = findings(f"#7 1.25 {line}" for line in lines)[0]
     assert found.kind == rule.kind
-    assert form.text in lines[found.line - 1]
+    assert any(each.text in lines[found.line - 1] for each in form.wordings())
     assert len(BUILD) < found.line <= len(BUILD) + len(example)
 
 
 def test_every_command_is_valid_shell():
-    commands = {rule.advice(form, {})[2] for rule, form in FORMS}
+    commands = {each.filled(each.command) for each in EVERY_ADVICE}
     checked = subprocess.run(["sh", "-n"], input=text(commands), text=True, capture_output=True)
     assert (checked.returncode, checked.stderr) == (0, "")
+
+
+def test_a_clue_explains_only_kinds_that_there_are():
+    known = {"unknown", *(rule.kind for rule, _ in FORMS)}
+    assert {kind for _, form in FORMS for kind in form.explains} <= known
 
 
 def test_the_manual_lists_every_kind():
@@ -109,8 +110,8 @@ def test_what_a_working_build_or_program_prints_is_no_finding(line):
     [
         "a.cpp:3:1: errore: atteso ';'",
         "a.cpp:3:1: 致命错误: gen.h",
-        "a.obj : error LNK2019: unresolved external symbol f",
-        "(Worker pid=7) ERROR 01-02 03:04:05 [worker.py:9] ValueError: bad shape",
+        "a.obj : error LNK2005: f already defined in b.obj",
+        "ERROR 01-02 03:04:05 [worker.py:9] ValueError: bad shape",
         "torch._dynamo.exc.Unsupported: call of a builtin",
         "!!! Exception during processing !!! HIP error: invalid argument",
         "python: runtime.cpp:90: void wait(): Assertion `ready' failed.",
@@ -174,7 +175,7 @@ def test_the_root_cause_comes_first(lines, expected):
         (['By not providing "Findrocfft.cmake" in CMAKE_MODULE_PATH'], "install rocfft-dev"),
         (["a.cc:1:1: error: x [\x1b[01;31m\x1b[K-Werror=restrict\x1b[m]"], "-Wno-error=restrict"),
         (["hipErrorNoBinaryForGpu", "amdgcn-amd-amdhsa--gfx803 - [Not Found]"], "ARCH=gfx803"),
-        (["HIP error: invalid device function", trailer(1)], "rocm_agent_enumerator"),
+        (["HIP error: invalid device function", "Name: gfx90a"], "rocminfo | grep"),
     ],
 )
 def test_the_fix_holds_the_values_of_the_log(lines, filled):
@@ -184,10 +185,11 @@ def test_the_fix_holds_the_values_of_the_log(lines, filled):
 @settings(derandomize=True, database=None, deadline=None)
 @given(st.text("a ;$()`'\"\\&|*{}#\n-", min_size=1))
 def test_a_value_from_a_log_is_one_word_of_a_command(value):
-    rule, form = next(each for each in FORMS if each[0].command == "apt-file search {library}")
-    command = rule.advice(form, {"library": value})[2]
+    rule, form = next(each for each in FORMS if each[0].command == "apt-file search {name}")
+    advice = rule.advice(form, {"name": value})
+    command = advice.filled(advice.command)
     refused = "\n" in value or value.startswith("-")
-    assert shlex.split(command) == ["apt-file", "search", "LIBRARY" if refused else value]
+    assert shlex.split(command) == ["apt-file", "search", "NAME" if refused else value]
 
 
 def test_a_log_cannot_drive_the_terminal_or_the_shell_or_leak_a_password(cli):

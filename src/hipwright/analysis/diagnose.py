@@ -1,27 +1,34 @@
 """From a failed build's log to its cause and a fix."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from hipwright.analysis.first_error import CONFIGURED, ErrorFinder, LogError, Rank, is_quotation
+from hipwright.analysis import origins
+from hipwright.analysis.first_error import ErrorFinder, LogError, Rank, is_warning
 from hipwright.analysis.logfile import Log
-from hipwright.analysis.rules import Form, Rule, RuleFile, bundled_rules, rule_files
-from hipwright.analysis.runs import BUILD_LOG, log_in
-from hipwright.analysis.scan import Hit, scan
+from hipwright.analysis.matching import Circumstances, Match, Matcher
+from hipwright.analysis.own_build import fix_in_own_build
+from hipwright.analysis.rules import Confidence, Role, Rule, RuleFile, bundled_rules, rule_files
+from hipwright.analysis.runs import BUILD_LOG, Build, Request, log_in, summary_beside
+from hipwright.analysis.scan import scan
 from hipwright.errors import BadInput
+from hipwright.recipe.gfx import table
+from hipwright.recipe.gfx_siblings import override_value
 from hipwright.recipe.yamlfile import load
 from hipwright.secrets import Redactor
 
 FORMAT = 1
 UNKNOWN = "unknown"
-_NEARBY_LINES = 12
 # An error this close before a known cause is taken for a part of the same failure.
 _SAME_FAILURE_LINES = 40
 _LONGEST_TEXT = 1000
+# What a log has that often is no cause any more, but follows from one.
+_MOST_LINES_OF_A_WORD = 1000
+_HEDGES = {"certain": "", "likely": "Probably: ", "guess": "A guess: "}
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,9 @@ class Finding:
     text: str
     command: str | None = None
     part: str | None = None
+    confidence: Confidence = "certain"
+    file: str | None = None
+    file_line: int | None = None
 
 
 @dataclass(frozen=True)
@@ -50,8 +60,40 @@ class Diagnosis:
 @dataclass(frozen=True)
 class _Candidate:
     finding: Finding
-    role: str
+    role: Role
     order: int
+    explains: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class _Reading:
+    matches: list[Match]
+    error: LogError | None
+    circumstances: dict[str, str]
+
+
+def _read(log: Log, rules: Iterable[Rule]) -> _Reading:
+    matcher, errors, circumstances = readers = Matcher(rules), ErrorFinder(), Circumstances()
+    words = set[str]().union(*(each.words for each in readers))
+    lines: Counter[str] = Counter()
+    for hit in scan(log, words):
+        for reader in readers:
+            if not hit.words.isdisjoint(reader.words):
+                reader.read(hit)
+        if not is_warning(hit.text):
+            lines.update(hit.words)
+        for word in hit.words & words:
+            if lines[word] >= _MOST_LINES_OF_A_WORD:
+                words.discard(word)
+            elif not any(word in each.words for each in readers):
+                words.discard(word)
+                del lines[word]
+    if common := [word for word, count in lines.items() if count >= _MOST_LINES_OF_A_WORD]:
+        log.notes.append(
+            f"over {_MOST_LINES_OF_A_WORD} lines hold {' or '.join(map(repr, sorted(common)))}; "
+            "the later ones were examined only at the end of the log"
+        )
+    return _Reading(list(matcher.found.values()), errors.first(), circumstances.values())
 
 
 def _shown(text: str, around: str = "") -> str:
@@ -60,110 +102,88 @@ def _shown(text: str, around: str = "") -> str:
     return text[start : start + _LONGEST_TEXT]
 
 
-def _in_cmake_warning(before: list[str]) -> bool:
-    blanks = 0
-    for line in (each.strip() for each in before):
-        blanks = 0 if line else blanks + 1
-        if line.startswith("CMake Warning"):
-            return True
-        if blanks == 2 or line.startswith(("CMake Error", "-- ", "Call Stack", "[")):
-            break
-    return False
+def _known(match: Match, circumstances: dict[str, str], request: Request | None) -> _Candidate:
+    values = circumstances | (request.values() if request else {}) | match.values
+    if "gfx" in values and (sibling := table().sibling_of(values["gfx"])):
+        values |= {"sibling": sibling, "override": override_value(sibling)}
+    advice = match.rule.advice(match.form, values)
+    if request:
+        fix, command = fix_in_own_build(advice, request)
+    else:
+        fix, command = advice.filled(advice.fix), advice.filled(advice.command)
+    finding = Finding(
+        kind=match.rule.kind,
+        cause=_HEDGES[advice.confidence] + advice.filled(advice.cause),
+        fix=f"{fix}\n{command}".strip(),
+        line=match.line,
+        text=_shown(match.text, match.word),
+        command=command or None,
+        part=match.part,
+        confidence=advice.confidence,
+    )
+    return _Candidate(finding, match.role, match.order, match.form.explains)
 
 
-def _joined(lines: Iterable[str]) -> str:
-    return " ".join(" ".join(lines).split())
-
-
-class _Matcher:
-    """Finds the first line that fits each kind. The first rule that fits a line takes it."""
-
-    def __init__(self, rules: Iterable[Rule]) -> None:
-        self._forms: dict[str, list[tuple[int, Rule, Form]]] = defaultdict(list)
-        forms = ((rule, form) for rule in rules for form in rule.forms)
-        for place, (rule, form) in enumerate(forms):
-            self._forms[form.word].append((place, rule, form))
-        self._redact = Redactor()
-        self.found: dict[tuple[str, str], _Candidate] = {}
-        self.words = {*self._forms, CONFIGURED}
-
-    def read(self, hit: Hit) -> None:
-        line = hit.text.strip()
-        if line.startswith(CONFIGURED):
-            # Configure tries things that fail, and it has survived these.
-            self.found = {key: each for key, each in self.found.items() if each.role != "symptom"}
-        listed = sorted(each for word in hit.words & self.words for each in self._forms[word])
-        fitting = [(rule, form) for _, rule, form in listed if form.fits_line(line)]
-        # A catch-all gets a line only if no rule that knows more takes it.
-        fitting.sort(key=lambda each: (each[1].role or each[0].role) == "symptom")
-        if all((rule.kind, form.role or rule.role) in self.found for rule, form in fitting):
-            return
-        if is_quotation(hit):
-            return
-        earlier = hit.before(_NEARBY_LINES)
-        nearby = (line, _joined(reversed(earlier)), _joined(hit.after(_NEARBY_LINES)))
-        passages = [self._redact(each) for each in nearby]
-        warning = not line.startswith("CMake Error") and _in_cmake_warning(earlier)
-        for rule, form in fitting:
-            role = form.role or rule.role
-            values = form.captures(*passages)
-            if values is not None and (role == "notice" or not warning):
-                cause, fix, command = rule.advice(form, values)
-                fix, text = f"{fix}\n{command}".strip(), _shown(line, form.text)
-                found = Finding(rule.kind, cause, fix, hit.number, text, command or None, hit.part)
-                self.found.setdefault((rule.kind, role), _Candidate(found, role, hit.order))
-                return
-
-
-def _unknown(error: LogError) -> Finding:
-    cause = f"No rule fits. The first error is: {_shown(error.message)}"
+def _unknown(error: LogError) -> _Candidate:
+    cause = f"No rule fits. The first error is: {_shown(error.whole_message)}"
     fix = "Start at this line: the errors after it often follow from it."
-    return Finding(UNKNOWN, cause, fix, error.line, _shown(error.text), part=error.part)
+    finding = Finding(UNKNOWN, cause, fix, error.line, _shown(error.text), part=error.part)
+    role: Role = "symptom" if error.rank is Rank.FATAL else "notice"
+    return _Candidate(replace(finding, confidence="guess"), role, error.order)
 
 
 def _root_cause_first(candidates: list[_Candidate], error: LogError | None) -> list[Finding]:
-    failures = [each for each in candidates if each.role != "notice"]
+    failures = [each for each in candidates if each.role in ("cause", "symptom")]
     if error and not any(
-        error.rank > Rank.FATAL or each.order <= error.order + _SAME_FAILURE_LINES
+        error.rank > Rank.FATAL or each.order <= error.last_order + _SAME_FAILURE_LINES
         for each in failures
     ):
-        role = "symptom" if error.rank is Rank.FATAL else "notice"
-        candidates = [*candidates, _Candidate(_unknown(error), role, error.order)]
+        candidates = [*candidates, _unknown(error)]
 
     def place(each: _Candidate) -> tuple[bool, int]:
         handicap = _SAME_FAILURE_LINES if each.role == "symptom" else 0
         return each.role == "notice", each.order + handicap
 
+    ranked = sorted((each for each in candidates if each.role != "clue"), key=place)
+    explanations = [
+        each
+        for first in ranked[:1]
+        for each in candidates
+        if first.finding.kind in each.explains and each.order <= first.order
+    ]
     by_kind: dict[str, Finding] = {}
-    for each in sorted(candidates, key=place):
+    for each in explanations + ranked:
         by_kind.setdefault(each.finding.kind, each.finding)
     return list(by_kind.values())
 
 
-def _read(log: Log, rules: Iterable[Rule]) -> tuple[list[_Candidate], LogError | None]:
-    matcher, errors = _Matcher(rules), ErrorFinder()
-    words = matcher.words | errors.words
-    for hit in scan(log, words):
-        if not hit.words.isdisjoint(matcher.words):
-            matcher.read(hit)
-        if not hit.words.isdisjoint(errors.words):
-            wanted = len(errors.words)
-            errors.read(hit)
-            if len(errors.words) < wanted:
-                words.intersection_update(matcher.words | errors.words)
-    return list(matcher.found.values()), errors.first()
+def _on_host(finding: Finding, builds: Sequence[Build]) -> Finding:
+    if place := origins.place_in(finding.text, builds):
+        finding = replace(finding, file=str(place[0]), file_line=place[1])
+    for build in builds:
+        if build.tree and build.tree_inside:
+            cause = finding.cause.replace(f"{build.tree_inside}/", f"{build.tree}/")
+            finding = replace(finding, cause=cause)
+    return finding
 
 
-def diagnose_log(log: Path, rules: Sequence[Rule] = ()) -> Diagnosis:
+def diagnose_log(log: Path, rules: Sequence[Rule] = (), tree: Path | None = None) -> Diagnosis:
     """Read a log or a run's folder. `rules` are tried before the bundled ones."""
     source = Log(log_in(log, BUILD_LOG))
-    candidates, error = _read(source, [*rules, *bundled_rules()])
-    return Diagnosis(_root_cause_first(candidates, error), source.notes)
+    run = summary_beside(source.path)
+    reading = _read(source, [*rules, *bundled_rules()])
+    request = run.request or (Request() if "toolchain" in reading.circumstances else None)
+    candidates = [_known(each, reading.circumstances, request) for each in reading.matches]
+    # A run stops at its first failure, so that is in its last build.
+    builds = [Build(tree=tree.absolute())] if tree else run.builds[-1:]
+    origins.forget_files()
+    findings = [_on_host(each, builds) for each in _root_cause_first(candidates, reading.error)]
+    return Diagnosis(findings, source.notes)
 
 
 def first_error(log: Path) -> LogError | None:
     """The first error of a compiler, a linker or CMake, or failing that of any other tool."""
-    return _read(Log(log_in(log, BUILD_LOG)), ())[1]
+    return _read(Log(log_in(log, BUILD_LOG)), ()).error
 
 
 def load_rules(paths: Iterable[Path]) -> list[Rule]:
@@ -175,9 +195,10 @@ def load_rules(paths: Iterable[Path]) -> list[Rule]:
             for rule in load(RuleFile, path).rules:
                 for form in rule.forms:
                     example.write_text(form.example, "utf-8", "replace")
-                    if not _read(Log(example), [rule.model_copy(update={"forms": [form]})])[0]:
+                    if not _read(Log(example), [rule.model_copy(update={"forms": [form]})]).matches:
                         raise BadInput(
-                            f"{path}: '{form.text}' of {rule.kind} does not fit its own example",
+                            f"{path}: '{form.text or form.missing}' of {rule.kind} "
+                            "does not fit its own example",
                             "The example needs a line with that text, which is not a compiler "
                             "warning or quoted source and which the patterns fit.",
                         )

@@ -1,5 +1,6 @@
 """Telling a tool's own error from the warnings around it and the failures that follow from it."""
 
+import itertools
 import math
 import posixpath
 import re
@@ -8,7 +9,8 @@ from enum import IntEnum
 
 import re2  # type: ignore[import-untyped]
 
-from hipwright.analysis.lines import CARET
+from hipwright.analysis import cmake_messages
+from hipwright.analysis.lines import CARET, joined
 from hipwright.analysis.scan import Hit
 
 
@@ -23,6 +25,8 @@ class Rank(IntEnum):
 
 @dataclass(frozen=True)
 class LogError:
+    """`message` is a CMake error's first paragraph, and `last_order` the end of all of them."""
+
     line: int
     text: str
     message: str
@@ -31,6 +35,8 @@ class LogError:
     part: str | None
     order: int
     rank: Rank
+    whole_message: str
+    last_order: int
 
 
 _FORMS = [
@@ -108,7 +114,6 @@ _NOT_AN_ERROR = re2.compile(
 )
 _NINJA_FAILED = re.compile(r"FAILED: (?:\[code=\d+\] )?(\S+)")
 _MAKE_FAILED = re2.compile(r"^\S*make(?:\[\d+\])?: \*\*\* \[(?:[^\]]*:\d+: )?([^\]]+)\]")
-_CMAKE_MESSAGE_ENDS = ("Call Stack", "-- ", "CMake ", "[")
 CONFIGURED = "-- Configuring done"
 _SUSPECT_LINES = 30
 _MAKE_LINES_TO_CHOOSE_FROM = 32
@@ -138,23 +143,24 @@ _WORDS = (
 )
 
 
+def is_warning(line: str) -> bool:
+    """Whether a line starts as a warning, a note, a command or numbered source does."""
+    return bool(_NOT_AN_ERROR.search(line.lstrip()))
+
+
 def is_quotation(hit: Hit) -> bool:
-    """Whether a line is a warning, a note, a command or quoted source, whatever words it holds."""
-    if _NOT_AN_ERROR.search(hit.text.lstrip()):
+    """Whether a line only quotes or warns, whatever words it holds."""
+    if is_warning(hit.text):
         return True
     # Before version 17, clang quotes source with no line number in front.
     return any(CARET.fullmatch(line) for line in hit.after(1)) and any(
-        _NOT_AN_ERROR.search(line.lstrip()) or " error: " in line for line in hit.before(1)
+        is_warning(line) or " error: " in line for line in hit.before(1)
     )
 
 
-def _cmake_message(hit: Hit, start: str) -> str:
-    lines = [start]
-    for line in hit.after(8):
-        if line.lstrip().startswith(_CMAKE_MESSAGE_ENDS) or (any(lines) and not line.strip()):
-            break
-        lines.append(line)
-    return " ".join(" ".join(lines).split())
+def _first_paragraph(lines: list[str]) -> str:
+    text = itertools.dropwhile(lambda each: not each.strip(), lines)
+    return joined(itertools.takewhile(str.strip, text))
 
 
 def _classify(hit: Hit) -> LogError | None:
@@ -164,9 +170,14 @@ def _classify(hit: Hit) -> LogError | None:
             if _HARMLESS.search(text) or is_quotation(hit):
                 return None
             message, file = found.group("message"), found.groupdict().get("file")
-            if text.startswith("CMake Error"):
-                message = _cmake_message(hit, message if rank is Rank.FATAL else "") or text
-            return LogError(hit.number, text, message, file, None, hit.part, hit.order, rank)
+            lines = [message]
+            if text.startswith(cmake_messages.ERROR):
+                lines = [message if rank is Rank.FATAL else "", *cmake_messages.body(hit)]
+                message = _first_paragraph(lines) or text
+            whole = (joined(lines) or message, hit.order + len(lines) - 1)
+            return LogError(
+                hit.number, text, message, file, None, hit.part, hit.order, rank, *whole
+            )
     return None
 
 

@@ -1,6 +1,7 @@
 """A line of a log as the tool wrote it, without colours and without what CI systems put first."""
 
 import re
+from collections.abc import Iterable
 
 # The line under a piece of source that a compiler quotes.
 CARET = re.compile(r"[ ~]*\^[ ~^]*")
@@ -19,9 +20,12 @@ _PREFIXES = (
     r"\[ {0,6}\d{1,6}s\]",  # Open Build Service
     r"(?P<project>\[[A-Za-z][\w.+ -]{0,60}\]):?",  # super-builds and torchrun's ranks
     r"│",  # rattler-build
+    r"(?P<worker>\([A-Za-z][\w.= -]{0,80} pid=\d{1,9}[^()]{0,60}\))",  # vLLM and Ray
 )
+# GitHub's marks, and the tags that open a log in a web page. No space follows these.
+_MARKS = r"##\[[a-z]{1,10}\]|<(?:pre|code)(?: [^<>]{0,200})?>"
 _PREFIX = re.compile(
-    rf"\ufeff?(?:[ \t]{{0,16}}(?:(?:{'|'.join(_PREFIXES)})(?: |$)|##\[[a-z]{{1,10}}\])){{0,5}}"
+    rf"\ufeff?(?:[ \t]{{0,16}}(?:(?:{'|'.join(_PREFIXES)})(?: |$)|{_MARKS})){{0,5}}"
 )
 
 
@@ -36,6 +40,11 @@ def split_prefix(line: str) -> tuple[str, str]:
     assert prefix  # Every part of it is optional.
     step = "".join(filter(None, prefix.groups())) if prefix.lastindex else ""
     return step, line[prefix.end() :]
+
+
+def joined(lines: Iterable[str]) -> str:
+    """Wrapped lines as one, with single spaces."""
+    return " ".join(" ".join(lines).split())
 
 
 def clean(line: str) -> str:

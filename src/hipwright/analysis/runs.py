@@ -22,10 +22,47 @@ class Build(BaseModel):
     build: Path | None = None
 
 
+class Request(BaseModel):
+    """What the user asked a run for, as far as a fix has to repeat it."""
+
+    task: str = "build"
+    flags: dict[str, list[str]] = {}
+    pin: str = ""
+    """A bundled pin's name, or a path. Empty if the pin came out of a manifest."""
+    stage: str = ""
+    jobs: int = 1
+    targets: list[str] = []
+    toolchain: str = "unknown"
+    rocm_suite: str = ""
+    """The Debian suite that a root file system takes ROCm from, if not from its own."""
+    environment: dict[str, str] = {}
+    requirements: list[str] = []
+    run_requirements: list[str] = []
+    system_packages: list[str] = []
+
+    def values(self) -> dict[str, str]:
+        """What rules can ask about."""
+        values = {"toolchain": self.toolchain, "suite": self.rocm_suite}
+        if self.toolchain == "rootfs":
+            values |= {"rocm": "distribution", "system": "", "python": ""}
+        if len(self.targets) == 1:
+            values["gfx"] = self.targets[0]
+        return values
+
+
 class Summary(BaseModel):
     format: int = _FORMAT
     wheels: list[Path] = []
     builds: list[Build] = []
+    request: Request | None = None
+
+
+def last_run(logs: Path, *names: str) -> Path:
+    """The newest run that has the first of these logs, or else the next."""
+    for name in names:
+        if found := list(logs.glob(f"*/{name}")):
+            return max(found, key=lambda each: each.stat().st_mtime_ns).parent
+    raise BadInput(f"--log is missing, and {logs} holds no run", "Name a log with --log.")
 
 
 def log_in(path: Path, *names: str) -> Path:

@@ -19,6 +19,12 @@ from hipwright.analysis.logfile import Log
 LINE_REACH = 8 * 1024
 CONTEXT_REACH = 16 * 1024
 _MARGIN = LINE_REACH + CONTEXT_REACH
+_FIRST_REACH = 4096
+# Enough for the latest heading of each of several steps whose lines are mixed.
+_HEADINGS_KEPT = 32
+# Matches of dropped words that cost as much as making the database again.
+_MOST_WASTED = 20_000
+_Words = tuple[str, ...]
 _SEGMENT = re.compile(rb"([^\r\n]*)(?:\r*\n|\r+|\Z)")
 
 
@@ -62,7 +68,7 @@ class Hit:
 
 
 @lru_cache(maxsize=4)
-def _database(words: tuple[str, ...], _thread: int) -> hyperscan.Database:
+def _database(words: _Words, _thread: int) -> hyperscan.Database:
     """A database holds scratch space, which threads cannot share."""
     database = hyperscan.Database()
     expressions = ["".join(f"\\x{byte:02x}" for byte in word.encode()).encode() for word in words]
@@ -70,7 +76,7 @@ def _database(words: tuple[str, ...], _thread: int) -> hyperscan.Database:
     return database
 
 
-def _matches(buffer: bytes, words: tuple[str, ...]) -> list[tuple[int, str]]:
+def _matches(buffer: bytes, words: _Words) -> list[tuple[int, str]]:
     """Each word in a buffer, with the offset just after its first byte."""
     found: list[tuple[int, str]] = []
     tails = [len(word.encode()) - 1 for word in words]
@@ -81,6 +87,26 @@ def _matches(buffer: bytes, words: tuple[str, ...]) -> list[tuple[int, str]]:
     if words:
         _database(words, threading.get_ident()).scan(buffer, match_event_handler=record)
     return sorted(found)
+
+
+def _last_matches(buffer: bytes, start: int, end: int, words: _Words) -> list[tuple[int, str]]:
+    reach = _FIRST_REACH
+    while True:
+        floor = max(start, end - reach)
+        found = _matches(buffer[floor:end], words)
+        if floor == start or len(found) >= _HEADINGS_KEPT:
+            return [(floor + position, word) for position, word in found]
+        reach *= 8
+
+
+def _with_headings(
+    buffer: bytes, matches: list[tuple[int, str]], headings: _Words
+) -> list[tuple[int, str]]:
+    edges = [0, *(position for position, _ in matches), len(buffer)]
+    gaps = itertools.pairwise(edges) if headings else ()
+    return sorted(
+        matches + [each for gap in gaps for each in _last_matches(buffer, *gap, headings)]
+    )
 
 
 def _line_around(buffer: bytes, position: int) -> tuple[int, int]:
@@ -103,15 +129,37 @@ def _newlines(buffer: bytes, start: int, end: int) -> int:
     return max(0, end - start) - len(buffer[start:end].replace(b"\n", b""))
 
 
-def scan(log: Log, words: Collection[str], numbered: bool = True) -> Iterator[Hit]:
-    """The lines that hold one of `words`. The caller may drop words as it goes.
+class _Search:
+    """The words are the caller's, who may drop some. A new database is made once that pays."""
 
+    def __init__(self, words: Collection[str], headings: Collection[str]) -> None:
+        self._words, self._headings = words, tuple(sorted(headings))
+        self._every = self._searched = tuple(sorted(words))
+        self._wasted = 0
+
+    def matches(self, buffer: bytes, is_last: bool) -> Iterator[tuple[int, str]]:
+        if self._wasted > _MOST_WASTED:
+            self._searched, self._wasted = tuple(sorted(self._words)), 0
+        found = _matches(buffer, self._every if is_last else self._searched)
+        for position, word in _with_headings(buffer, found, self._headings):
+            if is_last or word in self._words or word in self._headings:
+                yield position, word
+            else:
+                self._wasted += 1
+
+
+def scan(
+    log: Log, words: Collection[str], headings: Collection[str] = (), numbered: bool = True
+) -> Iterator[Hit]:
+    """The lines that hold one of `words`, and the last few with `headings` before each of those.
+
+    The caller may drop words as it goes. They count again in the last few pages of each file.
     Counting lines takes as long as the search, so a caller that reads no `number` can skip it.
     """
     # Freeing one large block stops glibc from handing each small one back to the kernel and
     # faulting it in again, which took a third of the time. See M_MMAP_THRESHOLD in mallopt(3).
     bytes(16 * CHUNK)
-    earlier_lines = 0
+    earlier_lines, search = 0, _Search(words, headings)
     for part, blocks in log.parts():
         buffer = b""
         # Offsets in the buffer: lines are counted up to one, and handed out up to the other.
@@ -121,15 +169,13 @@ def scan(log: Log, words: Collection[str], numbered: bool = True) -> Iterator[Hi
             buffer = _with_plain_spaces(buffer + (block or b""))
             limit = len(buffer) if block is None else max(0, len(buffer) - _MARGIN)
             hit = None
-            for position, word in _matches(buffer, tuple(sorted(words))):
+            for position, word in search.matches(buffer, block is None):
                 if position > done:
                     if hit:
                         yield hit
                         hit = None
                     if position > limit:
                         break
-                    if word not in words:
-                        continue
                     number += _newlines(buffer, counted, position) if numbered else 0
                     counted = position
                     start, done = _line_around(buffer, position)

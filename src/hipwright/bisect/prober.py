@@ -37,6 +37,7 @@ _NOT_THE_BUILDS = {
     "patches",
     "extra_patches",
     "companions",
+    "system_packages",
 }
 
 

@@ -11,7 +11,6 @@ from hipwright.bisect.report import as_json, as_markdown, commit_lines, headline
 from hipwright.bisect.result import Request, Result
 from hipwright.cli.arguments import required
 from hipwright.cli.build_flags import plans_from
-from hipwright.cli.build_report import own_name
 from hipwright.cli.logs import show_findings
 from hipwright.cli.output import Report, plain, stdout
 from hipwright.cli.progress import duration, observing
@@ -19,6 +18,7 @@ from hipwright.cluster.connection import connected
 from hipwright.cluster.probing import Probing
 from hipwright.errors import BadInput
 from hipwright.files import user_path, write_json, write_text
+from hipwright.program import own_command
 from hipwright.runner import Runner
 from hipwright.workspace import Workspace
 
@@ -50,7 +50,7 @@ def _build_command(flags: Mapping[str, Any]) -> list[str]:
         for word in (f"--{name}", flags[name])
     ]
     return [
-        own_name(),
+        *own_command(),
         "build",
         *valued,
         *["--allow-other-versions"] * flags["allow_other_versions"],

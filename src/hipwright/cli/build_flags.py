@@ -52,11 +52,12 @@ def jobs_from(flags: Mapping[str, Any]) -> Jobs:
 
 def _plans(pin: Pin, flags: Mapping[str, Any], last_stage: str) -> list[Plan]:
     cards = parse_targets(flags.get("gfx") or [], tell)
+    toolchain = choose_toolchain(pin, flags.get("toolchain"), flags.get("image"))
     plans = make_plans(
         pin,
         targets_to_build(pin, cards),
         bool(flags.get("fat")),
-        choose_toolchain(pin, flags.get("toolchain"), flags.get("image")),
+        toolchain.with_packages(pin.system_packages),
         jobs_from(flags),
         profile=choice("profile", flags.get("profile") or "release", list(HOST_FLAGS)),
         revision=count("--revision", flags.get("revision")) or 1,

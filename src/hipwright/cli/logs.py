@@ -8,18 +8,31 @@ from typing import TYPE_CHECKING
 from invoke.context import Context
 from rich.console import Console
 
-from hipwright.cli.arguments import JSON_HELP, required, task
+from hipwright.cli.arguments import JSON_HELP, task
 from hipwright.cli.output import plain, reporting, stdout, tell
 from hipwright.errors import BadInput, BuildFailed
 
 if TYPE_CHECKING:
     from hipwright.analysis.diagnose import Finding
 
-_LOG_HELP = {"log": "A log, plain or packed, a run's folder, or - for standard input."}
+_LOG_HELP = {
+    "log": "A log, plain or packed, a run's folder, or - for standard input."
+    " The default is the last run.",
+    "tree": "The hipified source tree, for a log that is not in a run's folder.",
+}
 
 
-def _log(value: str | None) -> Path:
-    path = Path(required("--log", value, _LOG_HELP["log"])).expanduser()
+def _last_run(*logs: str) -> Path:
+    from hipwright.analysis.runs import last_run
+    from hipwright.workspace import Workspace
+
+    folder = last_run(Workspace.from_environment().logs(), *logs)
+    tell(f"reading the last run, {folder}")
+    return folder
+
+
+def _log(value: str) -> Path:
+    path = Path(value).expanduser()
     if value == "-" and (sys.stdin is None or sys.stdin.isatty()):
         raise BadInput("--log - reads standard input, and nothing is piped into it")
     return path
@@ -55,7 +68,8 @@ def show_findings(findings: Sequence["Finding"], console: Console) -> None:
             plain(f"{'also' if number else 'cause'}: {finding.kind}", "bold red"),
             plain(f"  {finding.cause}"),
             plain(f"  {place}: {finding.text}", "dim"),
-            plain(f"  fix: {advice}"),
+            *[plain(f"  source: {finding.file}:{finding.file_line}")] * bool(finding.file),
+            plain(f"  fix: {advice}".replace("\n", "\n  ")),
             *(plain(f"    {each}", "bold") for each in (finding.command or "").splitlines()),
         ]
         for line in lines:
@@ -69,14 +83,20 @@ def show_findings(findings: Sequence["Finding"], console: Console) -> None:
     repeatable=["rules"],
 )
 def diagnose(
-    _: Context, log: str | None = None, rules: list[str] | None = None, json: bool = False
+    _: Context,
+    log: str | None = None,
+    rules: list[str] | None = None,
+    tree: str | None = None,
+    json: bool = False,
 ) -> None:
     """Find the cause of a failure in a log, and its fix."""
     with reporting(json, findings=[]) as report:
         from hipwright.analysis.diagnose import diagnose_log, load_rules
+        from hipwright.analysis.runs import BUILD_LOG
 
         own_rules = load_rules([_existing("--rules", each) for each in rules or ()])
-        diagnosis = diagnose_log(_log(log), own_rules)
+        source = _existing("--tree", tree, folder=True) if tree else None
+        diagnosis = diagnose_log(_log(log) if log else _last_run(BUILD_LOG), own_rules, source)
         report.data.update(diagnosis.as_json())
         _tell_notes(diagnosis.notes)
         if not diagnosis.findings:
@@ -91,7 +111,6 @@ def diagnose(
         "baseline": "An earlier log, run's folder or JSON report to compare with.",
         "fail-on-new": "Exit with status 1 if a site is not in the baseline.",
         "html": "Write the report as one HTML page to this file.",
-        "tree": "The hipified source tree, for a log that is not in a run's folder.",
         "objects": "A build folder, object, library or wheel to read kernels from. Repeatable.",
     }
     | JSON_HELP,
@@ -109,6 +128,7 @@ def unroll(
 ) -> None:
     """Trace each 'loop not unrolled' warning in a log to its loop."""
     with reporting(json, total=0, by_gfx={}, sites=[]) as report:
+        from hipwright.analysis.runs import BUILD_LOG, COMPILER_LOG
         from hipwright.analysis.unroll.baseline import compare
         from hipwright.analysis.unroll.report import load_baseline, unroll_log
 
@@ -116,7 +136,8 @@ def unroll(
             raise BadInput("--fail-on-new needs --baseline", "Name the log to compare with.")
         if log == baseline == "-":
             raise BadInput("--log and --baseline cannot both read standard input")
-        inputs = [_log(log), *([_log(baseline)] if baseline else [])]
+        read = _log(log) if log else _last_run(COMPILER_LOG, BUILD_LOG)
+        inputs = [read, *([_log(baseline)] if baseline else [])]
         binaries = [_existing("--objects", each) for each in objects or ()]
         page = _page(html, inputs + binaries) if html else None
         source = _existing("--tree", tree, folder=True) if tree else None

@@ -22,7 +22,7 @@ from hipwright.recipe.fields import (
     Variables,
 )
 from hipwright.recipe.source import KINDS, Source, is_local
-from hipwright.recipe.toolchain import ToolchainRecipe
+from hipwright.recipe.toolchain import Package, ToolchainRecipe
 from hipwright.recipe.yamlfile import Model, Versioned, read_mapping, validate
 
 TargetVariable = Literal["PYTORCH_ROCM_ARCH", "HCC_AMDGPU_TARGET"]
@@ -88,6 +88,8 @@ class Pin(Versioned):
     features: dict[Variable, bool] = {}
     environment: Variables = {}
     cmake: Variables = {}
+    system_packages: tuple[Package, ...] = ()
+    """Debian packages that are added to the toolchain."""
     requirements: tuple[Requirement, ...] = ()
     run_requirements: tuple[Requirement, ...] = ()
     known_failures: tuple[Text, ...] = ()

@@ -1,5 +1,7 @@
 """The recipe of a ROCm environment."""
 
+import shlex
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import model_validator
@@ -16,7 +18,7 @@ from hipwright.recipe.yamlfile import Model, Versioned
 
 Kind = Literal["rootfs", "container", "host"]
 _Suite = Annotated[str, matching(r"[a-z][a-z-]*", "a Debian suite, such as trixie")]
-_Package = Annotated[str, matching(r"[a-z0-9][\w.+:~=/-]*", "a Debian package's name")]
+Package = Annotated[str, matching(r"[a-z0-9][\w.+:~=/-]*", "a Debian package's name")]
 
 
 class Debian(Model):
@@ -25,7 +27,7 @@ class Debian(Model):
     suite: _Suite
     extra_suites: tuple[_Suite, ...] = ()
     """Suites at pin priority 100: only the packages asked for as NAME/SUITE come from them."""
-    install: tuple[tuple[_Package, ...], ...] = ()
+    install: tuple[tuple[Package, ...], ...] = ()
     """One list for each run of apt-get install."""
     apt_flags: tuple[Text, ...] = ()
     disk_gib: Gibibytes = 2
@@ -36,7 +38,7 @@ class Debian(Model):
 class Addition(Model):
     """What a root file system gets on top of another, whose files it shares."""
 
-    install: tuple[tuple[_Package, ...], ...] = ()
+    install: tuple[tuple[Package, ...], ...] = ()
     setup: tuple[Text, ...] = ()
 
 
@@ -64,3 +66,14 @@ class ToolchainRecipe(Versioned):
         if self.kind == "host" and self.setup:
             raise ValueError("a host toolchain takes no 'setup': hipwright never changes the host")
         return self
+
+    def with_packages(self, packages: Sequence[str]) -> "ToolchainRecipe":
+        """With further Debian packages. A host's own are not hipwright's to install."""
+        addition = Addition(install=(tuple(packages),))
+        install = shlex.join(["apt-get", "install", "--yes", "--no-install-recommends", *packages])
+        step = f"apt-get update && {install}"
+        if not packages or self.kind == "host" or addition in self.additions or step in self.setup:
+            return self
+        if self.kind == "rootfs":
+            return self.model_copy(update={"additions": (*self.additions, addition)})
+        return self.model_copy(update={"setup": (*self.setup, step)})

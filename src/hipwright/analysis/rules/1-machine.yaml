@@ -4,7 +4,7 @@ format: 1
 rules:
   - kind: out-of-memory
     cause: The machine ran out of memory, and a compiler or linker was stopped.
-    fix: Run fewer jobs at once (--jobs for hipwright), or add memory or swap.
+    fix: Run fewer jobs at once, or add memory or swap.
     command: export MAX_JOBS=2
     forms:
       - text: "unable to execute command: Killed"
@@ -29,31 +29,38 @@ rules:
         example: "[8123.4] Out of memory: Killed process 4121 (clang-19) total-vm:9000000kB"
       - text: Cannot allocate memory
         unless: TLS block
+        confidence: likely
         example: "OSError: [Errno 12] Cannot allocate memory"
       - text: std::bad_alloc
         pattern: "terminate called|what\\(\\)|MemoryError"
+        confidence: likely
         example: "terminate called after throwing an instance of 'std::bad_alloc'"
       - text: MemoryError
         pattern: ^MemoryError
         example: MemoryError
       - text: Killed
         pattern: "^Killed$|\\d+ Killed(?: |$)|\\*\\*\\* .* Killed$|Subprocess killed|OOMKilled"
+        confidence: likely
         example: "/bin/sh: line 1:  9012 Killed      /opt/rocm/bin/hipcc -c a.hip"
       - text: SIGKILL
         pattern: "died with|signal: 9"
+        confidence: likely
         example: "subprocess.CalledProcessError: Command 'ninja' died with <Signals.SIGKILL: 9>."
       - text: exit code
         pattern: "exit code:? 137\\b"
         role: symptom
-        cause: A process was killed with SIGKILL, most often because memory ran out.
+        cause: The machine ran out of memory, since a process was killed with SIGKILL.
+        confidence: likely
         example: "Error: Process completed with exit code 137."
       - text: "] Error 137"
         role: symptom
-        cause: A process was killed with SIGKILL, most often because memory ran out.
+        cause: The machine ran out of memory, since a process was killed with SIGKILL.
+        confidence: likely
         example: "make[2]: *** [CMakeFiles/a.dir/build.make:76: a.o] Error 137"
       - text: "[code=137]"
         role: symptom
-        cause: A job was killed with SIGKILL, most often because memory ran out.
+        cause: The machine ran out of memory, since a job was killed with SIGKILL.
+        confidence: likely
         example: "FAILED: [code=137] caffe2/a.o"
       - text: "died due to signal 9"
         example: "nvcc error   : 'cicc' died due to signal 9 (Kill signal)"
@@ -67,6 +74,7 @@ rules:
         fix: Use fewer DataLoader workers, or add memory or swap.
         command: free -h
         cause: The machine ran out of memory, and a worker was stopped.
+        confidence: likely
         example: "RuntimeError: DataLoader worker (pid 81) is killed by signal: Killed."
       - text: invoked oom-killer
         example: "kernel: cc1plus invoked oom-killer: gfp_mask=0x140cca, order=0"
@@ -126,6 +134,10 @@ rules:
     cause: A download failed because {host} could not be reached.
     fix: Check the network, the proxy variables and the CA certificates, then run the command again.
     values: {host: the server}
+    cases:
+      - when: {toolchain: rootfs|container, nearby: 'CMake|FAILED: |status_code'}
+        cause: The build tried to download something, and it has no network.
+        fix: Turn off the feature that downloads, or install what it fetches with the toolchain's `setup`.
     forms:
       - text: Could not resolve
         pattern: "Could not resolve (?:host:? |hostname |proxy: |')(?P<host>[\\w.-]*)"
@@ -138,6 +150,7 @@ rules:
         pattern: "^error: RPC failed"
         example: "error: RPC failed; curl 56 GnuTLS recv error (-9): Error decoding the TLS packet."
       - text: early EOF
+        confidence: likely
         example: "fatal: early EOF"
       - text: "fatal: unable to connect"
         example: "fatal: unable to connect to example.org:"
@@ -181,7 +194,13 @@ rules:
       - text: Each download failed
         role: symptom
         unless_nearby: aotriton
+        confidence: likely
         example: Each download failed!
+      - text: Retrying (Retry(total=0
+        role: clue
+        explains: [python-package-missing]
+        confidence: likely
+        example: "WARNING: Retrying (Retry(total=0, connect=None)) after connection broken by 'ProxyError'"
 
   - kind: download-missing
     role: symptom
@@ -215,6 +234,7 @@ rules:
         example: "ERROR: THESE PACKAGES DO NOT MATCH THE HASHES FROM THE REQUIREMENTS FILE."
       - text: BadZipFile
         pattern: 'BadZipFile: '
+        confidence: likely
         example: "zipfile.BadZipFile: File is not a zip file"
       - text: Hash Sum mismatch
         example: "  Hash Sum mismatch"
@@ -222,6 +242,10 @@ rules:
         example: "error: hash mismatch in fixed-output derivation 'source.drv':"
       - text: did not pass the validity check
         example: "==> ERROR: One or more files did not pass the validity check!"
+      - text: Hash mismatch, removing
+        role: clue
+        explains: [network-error]
+        example: "-- Hash mismatch, removing..."
 
   - kind: process-limit
     cause: The build hit one of the system's limits for a process.
@@ -254,9 +278,13 @@ rules:
 
   - kind: compiler-cache-failure
     role: symptom
-    cause: The compiler cache failed, and the compiler did not run.
+    cause: The compiler cache reported an error.
     fix: Restart its server, or build without it.
     command: export USE_CCACHE=0
+    cases:
+      - when: {toolchain: .}
+        fix: Check the room and the rights in the workspace, or empty the cache with `hipwright clean --what cache`.
+        command: ""
     forms:
       - text: "sccache: error"
         example: "sccache: error: Server startup failed: cache storage failed to read"

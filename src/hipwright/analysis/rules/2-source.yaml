@@ -5,6 +5,10 @@ rules:
     cause: A submodule's pinned commit is not in the repository that it is fetched from.
     fix: Point the submodules at the addresses in .gitmodules again, or take a newer revision.
     command: git submodule sync --recursive && git submodule update --init --recursive --force
+    cases:
+      - when: {toolchain: .}
+        fix: Under `source.submodules` in the pin, give that submodule the `url` of a repository that has the commit.
+        command: ""
     forms:
       - text: not our ref
         example: "fatal: remote error: upload-pack: not our ref 0123456789abcdef"
@@ -19,6 +23,7 @@ rules:
       - text: unadvertised object
         example: "error: Server does not allow request for unadvertised object 0123abc"
       - text: reference is not a tree
+        confidence: likely
         example: "fatal: reference is not a tree: 0123abc"
       - text: into submodule path
         pattern: "into submodule path '(?P<path>[^']+)' failed"
@@ -32,12 +37,20 @@ rules:
         unless: site-packages|dist-packages
         role: symptom
         cause: A library under third_party is not at the commit that this source pins.
+        confidence: likely
         example: "/src/torch/csrc/profiler/shim.cpp:9:5: error: no member named 'flush' in 'libkineto::CpuTraceBuffer'"
 
   - kind: hipify-not-run
+    confidence: likely
     cause: The tree was not hipified, so {path} was never generated.
     fix: Run hipify in the root of the tree, then build again.
     command: python tools/amd_build/build_amd.py
+    cases:
+      - when: {toolchain: .}
+        confidence: likely
+        cause: Hipify ran, and did not make or translate {path}.
+        fix: Add the file to the lists in tools/amd_build/build_amd.py, with a patch in the pin's `extra_patches`.
+        command: ""
     forms:
       - text: CMake Error
         after: '^CMake Error[^"]*"(?P<path>(?:[^"]*/)?THH\w*|[^"]*c10/hip)" which is not an existing'
@@ -51,26 +64,12 @@ rules:
       - text: "CMake Error: File "
         after: "^CMake Error: File (?P<path>\\S*/hip/\\S+) does not exist"
         example: "CMake Error: File /src/aten/src/ATen/hip/HIPConfig.h.in does not exist."
-      - text: fatal error
-        pattern: "fatal error: '?(?P<path>(?:ATen|c10|caffe2)/(?:\\w+/)*hip/[\\w./-]+)(?:' file not|: )"
-        unless: site-packages|dist-packages
-        example: "/src/a.cpp:2:10: fatal error: c10/hip/HIPStream.h: No such file or directory"
       - text: Cannot find source file
         after: "^Cannot find source file: (?P<path>\\S*(?:/hip/\\S+|\\.hip))"
         example: |
           Cannot find source file:
 
             /src/aten/src/ATen/native/hip/Blas.cpp
-      - text: fatal error
-        pattern: "^(?P<path>\\S*(?:aten|caffe2|c10|torch/csrc)/\\S+?):\\d+:\\d+: fatal error: '?(?:cuda_runtime(?:_api)?|cuda|cuda_fp16|cublas_v2|cusparse|curand\\w*)\\.h"
-        unless: site-packages|dist-packages
-        cause: "{path} still includes CUDA's headers, so the tree was not hipified."
-        example: "/src/c10/cuda/CUDAStream.h:3:10: fatal error: 'cuda_runtime_api.h' file not found"
-      - text: "error: "
-        pattern: '^(?P<path>\S*(?:aten/src|caffe2|c10)/\S+?):\d+:\d+: error: (?:unknown type name|use of undeclared identifier) .cuda(?:Stream_t|Error_t|Success|Event_t)'
-        unless: site-packages|dist-packages|/thrust/
-        cause: "{path} still uses CUDA's names, so it was not hipified."
-        example: "/src/c10/cuda/CUDAStream.h:60:3: error: unknown type name 'cudaStream_t'"
       - text: cmake_macros.h.in
         pattern: '(?P<path>\S*hip_cmake_macros\.h\.in)'
         after: does not exist
@@ -78,18 +77,39 @@ rules:
           CMake Error: File
             /src/c10/hip/impl/hip_cmake_macros.h.in
           does not exist.
+      - missing: header
+        when: {name: '^(?P<path>(?:ATen|c10|caffe2)/(?:\w+/)*hip/.+)'}
+        unless: site-packages|dist-packages
+        example: "/src/a.cpp:2:10: fatal error: c10/hip/HIPStream.h: No such file or directory"
+      - missing: header
+        when:
+          file: &in_torch '(?P<path>.*(?:aten|caffe2|c10|torch/csrc)/.+)'
+          name: '^(?:cuda_runtime(?:_api)?|cuda|cuda_fp16|cublas_v2|cusparse|curand\w*)\.h'
+        unless: site-packages|dist-packages
+        cause: "{path} still includes CUDA's headers, so the tree was not hipified."
+        example: "/src/c10/cuda/CUDAStream.h:3:10: fatal error: 'cuda_runtime_api.h' file not found"
+      - missing: declaration
+        when: {file: *in_torch, name: '^cuda(?:Stream_t|Error_t|Success|Event_t)'}
+        unless: site-packages|dist-packages|/thrust/
+        cause: "{path} still uses CUDA's names, so it was not hipified."
+        example: "/src/c10/cuda/CUDAStream.h:60:3: error: unknown type name 'cudaStream_t'"
 
   - kind: submodule-missing
     cause: The submodule {path} is empty.
     fix: Fetch the submodules. A source archive from GitHub has none, so start from a clone.
     command: git submodule sync --recursive && git submodule update --init --recursive --force
     values: {path: that the build needs}
+    cases:
+      - when: {toolchain: .}
+        fix: Take its `skip` out of `source.submodules` in the pin, or turn off the feature that needs it.
+        command: ""
     forms:
       - text: Could not find
         pattern: "^Could not find (?:any of .* in )?(?P<path>\\S*third_party/[^/\\s]+)"
         example: "Could not find any of CMakeLists.txt, Makefile, setup.py in /src/third_party/gloo"
       - text: git submodule update
         pattern: "(?i)did you (?:run|forget)|please run|forg[eo]t|try running|Error"
+        confidence: likely
         example: "Did you run 'git submodule update --init --recursive'?"
       - text: does not contain a CMakeLists.txt
         before: "(?P<path>\\S*(?:third_party|third-party|3rdparty|extern\\w*|submodules|deps)/\\S+) does not contain"
@@ -109,14 +129,21 @@ rules:
         pattern: '(?:Error|can.t open file).*?(?P<path>[\w./-]*(?:third_party|3rdparty|csrc/composable_kernel)/[\w./-]+)'
         role: symptom
         cause: There is no {path}, so a submodule is empty or at another commit.
+        confidence: likely
         example: "FileNotFoundError: [Errno 2] No such file or directory: 'third_party/mslk/setup.py'"
       - text: Cannot find source file
         after: '^Cannot find source file: (?P<path>\S*third_party/\S+)'
         cause: There is no {path}, so a submodule is empty or at another commit.
+        confidence: likely
         example: |
           Cannot find source file:
 
             /src/third_party/miniz/miniz.c
+      - missing: header
+        when: {name: '^(?P<path>ck|ck_tile|cutlass|fbgemm|kineto|cpuinfo|pthreadpool|gloo)[/.]'}
+        role: symptom
+        confidence: guess
+        example: "/ext/a.hpp:4:10: fatal error: 'ck_tile/core.hpp' file not found"
 
   - kind: cmake4-policy
     cause: CMake 4 no longer runs projects that ask for a version before 3.5.
@@ -180,12 +207,17 @@ rules:
         cause: The assembler is older than the compiler, and lacks instructions that it writes.
         fix: Install newer binutils.
         command: as --version
+        confidence: likely
         example: "/tmp/cc1.s:80: Error: no such instruction: `vpdpbusd %zmm1,%zmm2,%zmm3'"
 
   - kind: stale-build-folder
     cause: The build folder was configured for another source folder or generator.
     fix: Delete CMake's cache in the build folder, and configure again.
     command: rm build/CMakeCache.txt
+    cases:
+      - when: {toolchain: .}
+        fix: Delete the trees with `hipwright clean --what trees`. The cache keeps what was compiled.
+        command: ""
     forms:
       - text: is different than the directory
         example: "CMake Error: The current CMakeCache.txt directory /b/CMakeCache.txt is different than the directory /a"
@@ -195,13 +227,16 @@ rules:
         pattern: "target .(?:Makefile|install)'"
         role: symptom
         cause: An earlier configure failed and left its cache, so this build skipped configure.
+        confidence: likely
         example: "gmake: *** No rule to make target 'Makefile'.  Stop."
       - text: "Generator: execution of make failed"
         cause: The build folder was configured with a build tool that is no longer there.
+        confidence: likely
         example: "CMake Error: Generator: execution of make failed. Make command was: /old/bin/ninja"
       - text: loading 'build.ninja'
         role: symptom
         cause: An earlier configure failed and left its cache, so this build skipped configure.
+        confidence: likely
         example: "ninja: error: loading 'build.ninja': No such file or directory"
       - text: does not match the source
         pattern: 'CMake Error'
@@ -209,11 +244,12 @@ rules:
       - text: could not load cache
         role: symptom
         cause: An earlier configure failed, so there is nothing to build.
+        confidence: likely
         example: "Error: could not load cache"
 
   - kind: no-gpu-arch
     cause: No GPU target was given, and none could be detected.
-    fix: Name your card's target (--gfx for hipwright). `rocminfo` prints it.
+    fix: Name your card's target. `rocminfo` prints it.
     command: export PYTORCH_ROCM_ARCH={gfx}
     values: {gfx: gfxNNN}
     forms:
@@ -237,14 +273,20 @@ rules:
         pattern: '(?i)error'
         example: "clang: error: No AMD GPU detected in the system"
       - text: from rocminfo failed
+        confidence: likely
         example: "RuntimeError: Get GPU arch from rocminfo failed Command 'rocminfo' returned 1"
 
   - kind: find-hip-case
+    confidence: likely
     cause: ROCm's CMake files ask for the package hip, while the module is named FindHIP.cmake.
     fix: >-
       Set hip_DIR to the folder that holds hip-config.cmake, or change find_dependency(hip) to
       find_dependency(HIP) in the ROCm libraries' config files.
     command: export hip_DIR="$(dirname "$(find /opt/rocm/ -name hip-config.cmake -print -quit)")"
+    cases:
+      - when: {toolchain: .}
+        fix: "Change find_dependency(hip) to find_dependency(HIP) with a patch that has `applies_to: rocm`, as rocm2-find-hip-module does."
+        command: ""
     forms:
       - text: Findhip.cmake
         before: CMakeFindDependencyMacro
@@ -261,6 +303,19 @@ rules:
     cause: The build did not find ROCm.
     fix: Say where ROCm is (/usr for a distribution's), and configure again in an empty build folder.
     command: export ROCM_PATH=/opt/rocm ROCM_HOME=/opt/rocm PATH="/opt/rocm/bin:$PATH"
+    cases:
+      - when: {toolchain: rootfs}
+        fix: Debian keeps ROCm under /usr, and its CMake files in lib/x86_64-linux-gnu. The pin may need the patch find-hip-in-multiarch, or the toolchain the package hipcc.
+        command: ""
+      - when: {toolchain: container|unknown}
+        fix: Set ROCM_PATH in the `environment` of the pin to where the toolchain has ROCm.
+        command: ""
+      - &pip_rocm
+        when: {rocm: pip}
+        fix: ROCm from pip keeps its headers, CMake files and tools in rocm[devel]. Install that from the same index, and point the build at it.
+        command: root="$(rocm-sdk path --root)" && export ROCM_PATH="$root" ROCM_HOME="$root" CPATH="$root/include" CMAKE_PREFIX_PATH="$root" PATH="$root/bin:$PATH"
+      - when: {rocm: distribution}
+        command: export ROCM_PATH=/usr ROCM_HOME=/usr
     forms:
       - text: 'No "FindHIP.cmake" found'
         role: notice
@@ -275,21 +330,13 @@ rules:
       - text: Building without ROCm support
         role: notice
         cause: Configure did not find ROCm and went on without it, so the build has no ROCm support.
+        explains: [cpu-only-torch, rocm-header-path, rocm-package-missing]
         example: Building without ROCm support.
       - text: " USE_ROCM "
         pattern: "^-- +USE_ROCM +: (?:OFF|0|False)$"
         role: notice
         cause: Configure ended with ROCm off, so the build has no ROCm support.
         example: "--   USE_ROCM              : OFF"
-      - text: "hipcc:"
-        pattern: "(?:^|[ /])hipcc: (?:command not found|not found|No such file|Datei oder|Aucun fichier|Нет такого|没有那个|No existe)|: /?bin/hipcc: |hipcc: (?:Kommando nicht|commande introuvable|команда не|未找到命令|orden no)"
-        example: "/bin/sh: 1: /opt/rocm/bin/hipcc: not found"
-      - text: "No such file or directory: '"
-        pattern: "Error: .*'(?:\\S*/)?hipc(?:c|onfig)'"
-        example: "FileNotFoundError: [Errno 2] No such file or directory: 'bin/hipcc'"
-      - text: "hipconfig:"
-        pattern: "hipconfig: (?:command not found|not found|No such file)"
-        example: "bash: hipconfig: command not found"
       - text: environment variable is not set
         pattern: "Error: ROCM_HOME"
         example: "OSError: ROCM_HOME environment variable is not set. Please set it to your ROCm install root."
@@ -299,27 +346,15 @@ rules:
         example: "clang: error: cannot find HIP runtime; provide its path via '--rocm-path'"
       - text: No CMAKE_HIP_COMPILER could be found
         example: "No CMAKE_HIP_COMPILER could be found."
-      - text: Could NOT find HIP
-        pattern: "^Could NOT find HIP[ :]"
-        example: "Could NOT find HIP (missing: HIP_ROOT_DIR)"
-      - text: By not providing
-        pattern: 'By not providing "Find(?:hip|HIP)\.cmake'
-        example: 'By not providing "FindHIP.cmake" in CMAKE_MODULE_PATH this project has'
-      - text: package configuration file provided by
-        after: '^Could not find a package configuration file provided by "(?:hip|HIP)"'
-        unless_nearby: By not providing
-        example: 'Could not find a package configuration file provided by "hip" with any of'
       - text: Failed to auto-detect CUDA root
         command: export CUPY_INSTALL_USE_HIP=1 ROCM_HOME=/opt/rocm CUDA_PATH=/opt/rocm
+        cases: []
+        confidence: likely
         example: "RuntimeError: Failed to auto-detect CUDA root directory. Please specify `CUDA_PATH`"
       - text: "-- Could NOT find HIP"
         pattern: "HIP[ :]"
         role: notice
         example: '-- Could NOT find HIP: Found unsuitable version "0.0.0", but required is at least "1.0"'
-      - text: cannot find -l
-        after: "cannot find -l(?:hip|roc|hiprtc)::"
-        cause: CMake did not find ROCm, so the names of its targets reached the linker as libraries.
-        example: "/usr/bin/ld: cannot find -lhip::host: No such file or directory"
       - text: ROCM_PATH environment variable is
         pattern: "set to \\S+ but (?:it )?does not exist"
         example: "ROCM_PATH environment variable is set to /opt/rocm-6 but does not exist."
@@ -343,15 +378,12 @@ rules:
         example: "RuntimeError: Could not find ROCm installation."
       - text: Cannot find ROCM_HOME
         example: "AssertionError: Cannot find ROCM_HOME, ROCm must be available to build the package."
-      - text: is not recognized as
-        pattern: '^.?(?:hipcc|hipconfig|hipInfo|rocm-sdk)\b'
-        role: symptom
-        example: "'hipconfig' is not recognized as an internal or external command,"
       - text: ROCm linker
         pattern: 'ld\.lld not found'
         cause: Triton does not find ROCm's linker.
         fix: Say where ld.lld is.
         command: export TRITON_HIP_LLD_PATH="$(hipconfig --hipclangpath)/ld.lld"
+        cases: []
         example: "Exception: ROCm linker /opt/rocm/llvm/bin/ld.lld not found."
       - text: is not a full path
         before: 'CMAKE_\w+_COMPILER: \S*(?:hipcc|amdclang|rocm\S*clang)\S* is not'
@@ -361,156 +393,123 @@ rules:
             /opt/rocm/bin/hipcc
 
           is not a full path to an existing compiler tool.
-      - text: missing and no known rule to make it
-        pattern: '^ninja: error: ./opt/rocm/lib/libamdhip64\.so., needed by'
-        cause: The build looks for ROCm in /opt/rocm, and it is not there.
+      - missing: program
+        when: {component: ^hipcc$}
+        example: "/bin/sh: 1: /opt/rocm/bin/hipcc: not found"
+      - missing: cmake-package
+        when: {stem: ^hip$}
+        example: 'By not providing "FindHIP.cmake" in CMAKE_MODULE_PATH this project has'
+      - missing: library
+        when: {name: '^(?:hip|roc|hiprtc)::'}
+        cause: CMake did not find ROCm, so the names of its targets reached the linker as libraries.
+        example: "/usr/bin/ld: cannot find -lhip::host: No such file or directory"
+      - missing: library
+        when: {name: '^/opt/rocm/lib/libamdhip64\.so$'}
+        cause: The build looks for HIP's library in /opt/rocm, and it is not there.
         fix: Say where ROCm is, and configure again. If the path is fixed in a CMake file, link /opt/rocm to it.
         example: "ninja: error: '/opt/rocm/lib/libamdhip64.so', needed by 'ext.so', missing and no known rule to make it"
 
-  - kind: rocm-package-missing
-    cause: The ROCm package {package} is not installed, or not under ROCM_PATH.
-    fix: Install it. Debian and Ubuntu name it lib{package}-dev, and AMD's repository as below.
-    command: sudo apt install {package}-dev
+  - kind: rocm-header-path
+    cause: The ROCm header {name} is not on the include path.
+    fix: Add ROCm's headers to the path. If they are not there, install their package.
+    command: export CPATH="${ROCM_PATH:-/opt/rocm}/include${CPATH:+:$CPATH}"
+    cases:
+      - *pip_rocm
     forms:
-      - text: By not providing
-        pattern: '(?i)By not providing "Find(?P<package>(?:roc|hip)[\w-]+|rccl)\.cmake'
+      - missing: header
+        when: {component: ., nearby: _rocm_sdk_}
+        example: "/env/_rocm_sdk_core/include/a.h:9:10: fatal error: 'thrust/complex.h' file not found"
+      - missing: header
+        when: {name: '^(?:hip|hsa)/'}
+        example: "a.cpp:1:10: fatal error: 'hip/hip_runtime_api.h' file not found"
+      - missing: header
+        when: {component: ., name: '^[^/]+$'}
+        cause: The ROCm header {name} is not on the include path. Since ROCm 6 each library's headers are in a folder of its own.
+        fix: Add that folder to the path, or take a release of the source that knows ROCm 6.
+        command: export CPATH="$CPATH:${ROCM_PATH:-/opt/rocm}/include/"{component}
+        cases:
+          - *pip_rocm
+          - when: {rocm: distribution}
+            command: export CPATH=/usr/include/{component}
+          - when: {toolchain: .}
+            command: export CPATH=/opt/rocm/include/{component}
+        example: "a.cpp:3:10: fatal error: rocblas.h: No such file or directory"
+      - missing: header
+        when: {name: '^(?:hip|roc|hsa)[\w-]+(?:/.+|\.h(?:pp)?)$', component: ^$}
+        role: symptom
+        fix: Find the header, and add its folder to CPATH. If it is nowhere, it belongs to another release of ROCm or to the project itself.
+        command: find "${ROCM_PATH:-/opt/rocm}/" /usr/include -path \*/{name}
+        example: "a.cpp:3:10: fatal error: hip_fp8.h: No such file or directory"
+
+  - kind: rocm-package-missing
+    cause: The build does not find ROCm's {component}, which is not installed or not under ROCM_PATH.
+    fix: Install it. A distribution's ROCm may give the package another name than AMD's.
+    command: sudo apt install {amd}
+    cases:
+      - *pip_rocm
+      - when: {suite: ., debian: .}
+        fix: Install it.
+        command: sudo apt install {debian}/{suite}
+      - when: {system: fedora, rocm: distribution, component: .}
+        command: sudo dnf install {component}-devel
+      - when: {system: arch, component: .}
+        command: sudo pacman -S {component}
+      - when: {rocm: distribution, debian: .}
+        fix: Install it.
+        command: sudo apt install {debian}
+      - when: {toolchain: rootfs}
+        fix: Debian's ROCm has no such package. Turn off the feature that needs it, or take a toolchain with AMD's image.
+        command: ""
+    forms:
+      - missing: cmake-package
+        when: {component: .}
         example: 'By not providing "Findhipblaslt.cmake" in CMAKE_MODULE_PATH this project has'
-      - text: package configuration file provided by
-        after: '(?i)^Could not find a package configuration file provided by "(?P<package>(?:roc|hip)[\w-]+|rccl)"'
-        example: 'Could not find a package configuration file provided by "rocthrust" with'
-      - text: CMake Error
-        after: '(?i)^CMake Error[^"]*"(?:Find)?(?P<package>miopen|amd_comgr|hsa-runtime64|hsakmt|AMDDeviceLibs|amd_smi|composable_kernel)(?:\.cmake)?"'
-        fix: Install it, or all of ROCm's development packages.
-        command: sudo apt install rocm-hip-sdk miopen-hip-dev
-        example: |
-          CMake Error at cmake/public/LoadHIP.cmake:72 (find_package):
-            By not providing "Findmiopen.cmake" in CMAKE_MODULE_PATH this project has
-      - text: By not providing
-        pattern: '(?i)By not providing "Find(?P<package>miopen|amd_comgr|hsa-runtime64|hsakmt|AMDDeviceLibs)\.cmake'
-        fix: Install it, or all of ROCm's development packages.
-        command: sudo apt install rocm-hip-sdk miopen-hip-dev
-        example: 'By not providing "Findamd_comgr.cmake" in CMAKE_MODULE_PATH this project has'
-      - text: Could NOT find
-        pattern: "(?i)^Could NOT find (?P<package>(?:roc|hip)[\\w-]+|rccl|miopen)"
-        example: "Could NOT find rccl (missing: RCCL_LIBRARY)"
+      - missing: header
+        when: {component: ., name: /}
+        example: "a.h:4:10: fatal error: 'hipsparse/hipsparse.h' file not found"
+      - missing: header
+        when: {file: /thrust/, name: '^(?:cuda|cub/|nv/)'}
+        unless: '(?:rocm[\w.-]*|_rocm_sdk_\w+)/(?:\S*/)?include/thrust/'
+        confidence: likely
+        values: &thrust {component: rocthrust, amd: rocthrust-dev, debian: librocthrust-dev}
+        cause: NVIDIA's Thrust was found, since ROCm's is not installed or comes later on the path.
+        example: "/usr/include/thrust/system/cuda/config.h:33:10: fatal error: 'cub/util_namespace.cuh' file not found"
+      - missing: declaration
+        when: {file: thrust/system/cuda/, name: ^cuda}
+        confidence: likely
+        values: *thrust
+        cause: Thrust's CUDA back end was compiled, so ROCm's Thrust is missing or another one comes first.
+        example: "/usr/include/thrust/system/cuda/detail/par.h:40:3: error: unknown type name 'cudaStream_t'"
+      - missing: library
+        when: {component: ., stage: link}
+        cause: The linker does not find ROCm's {name}, which is not installed or not on its path.
+        fix: Install it. If it is there, add ROCm's lib folder to LIBRARY_PATH. If ROCm was upgraded since configure, delete the build folder.
+        example: "/usr/bin/ld: cannot find -lhsa-runtime64"
+      - missing: program
+        when: {name: 'rocm\S*/bin/(?:amd)?clang(?:\+\+)?$'}
+        values: {component: rocm-llvm, amd: rocm-llvm}
+        fix: Install it, or point HIP_CLANG_PATH at the folder that holds ROCm's clang.
+        example: "sh: 1: /opt/rocm/llvm/bin/clang++: not found"
+      - missing: program
+        when: {stem: ^hcc}
+        values: {component: hcc}
+        fix: Install it, or point HCC_HOME at it. ROCm 3.5 and later use clang in its place.
+        command: ""
+        example: "Can't exec \"/opt/rocm/hcc/bin/hcc\": No such file or directory at hipcc line 9."
+      - missing: program
+        when: {component: ., name: '^[\w+-]+$|bin/[\w+-]+$'}
+        role: symptom
+        cause: ROCm's program {name} is not installed, or not on PATH.
+        fix: Install it, or add ROCm's bin folder to PATH.
+        example: "bash: rocminfo: command not found"
       - text: they are set to NOTFOUND
-        after: "(?i)\\b(?:PYTORCH_|ROCM_)?(?P<package>(?:roc|hip)[a-z]{2,}|rccl|miopen)\\w*_LIB"
+        after: "(?i)\\b(?:PYTORCH_|ROCM_)?(?P<component>(?:roc|hip)[a-z]{2,}|rccl|miopen)\\w*_LIB"
         unless_nearby: _HIP_HCC_LIBRARIES
         fix: Install the package that has it, or all of ROCm's development packages.
         command: sudo apt install rocm-hip-sdk
         example: |
           CMake Error: The following variables are used in this project, but they are set to NOTFOUND.
           RCCL_LIBRARY
-      - text: fatal error
-        pattern: "/thrust/\\S+ fatal error: '?(?:cuda|cub/|nv/)|fatal error: '?thrust/\\S+ (?:file not|No such)"
-        values: {package: rocthrust}
-        cause: ROCm's Thrust is not installed or not under ROCM_PATH, so none or NVIDIA's was found.
-        example: "/usr/include/thrust/system/cuda/config.h:33:10: fatal error: 'cub/util_namespace.cuh' file not found"
-      - text: fatal error
-        pattern: "fatal error: '?(?P<package>(?:roc|hip)[a-z-]+|rccl|miopen)/\\S+ (?:file not|No such)"
-        example: "a.h:4:10: fatal error: 'hipsparse/hipsparse.h' file not found"
-      - text: "find -l"
-        pattern: "cannot find -l(?P<package>(?:roc|hip)\\w+|rccl|MIOpen|amdhip64|hsa-runtime64)"
-        cause: The linker does not find the ROCm library {package}.
-        fix: Install it, or put ROCm's libraries on the linker's path.
-        command: export LIBRARY_PATH="${ROCM_PATH:-/opt/rocm}/lib${LIBRARY_PATH:+:$LIBRARY_PATH}"
-        example: "/usr/bin/ld: cannot find -lhsa-runtime64"
-      - text: unable to find library
-        pattern: " -l(?P<package>(?:roc|hip)\\w+|rccl)"
-        example: "ld.lld: error: unable to find library -lrocblas"
-      - text: Can't exec
-        pattern: bin/clang
-        values: {package: rocm-llvm}
-        fix: Install it, or point HIP_CLANG_PATH at the folder that holds ROCm's clang.
-        command: sudo apt install rocm-llvm
-        example: "Can't exec \"/opt/rocm/llvm/bin/clang++\": No such file or directory at hipconfig line 9."
-      - text: ": not found"
-        pattern: "rocm\\S*/bin/(?:amd)?clang(?:\\+\\+)?: not found"
-        values: {package: rocm-llvm}
-        fix: Install it, or point HIP_CLANG_PATH at the folder that holds ROCm's clang.
-        command: sudo apt install rocm-llvm
-        example: "sh: 1: /opt/rocm/llvm/bin/clang++: not found"
-      - text: "error: "
-        pattern: "thrust/system/cuda/\\S+ error: unknown type name 'cuda"
-        values: {package: rocthrust}
-        cause: Thrust's CUDA back end was compiled, so ROCm's Thrust is missing or another one comes first.
-        example: "/usr/include/thrust/system/cuda/detail/par.h:40:3: error: unknown type name 'cudaStream_t'"
-      - text: Can't exec
-        pattern: 'exec "\S*(?:rocm_agent_enumerator|rocminfo)"'
-        values: {package: rocminfo}
-        fix: Install it, or set ROCM_PATH to the prefix that has it.
-        command: sudo apt install rocminfo
-        example: "Can't exec \"/opt/rocm/bin/rocm_agent_enumerator\": No such file or directory at hipcc line 9."
-      - text: Can't exec
-        pattern: 'exec "\S*/(?P<package>hcc)[\w-]*"'
-        fix: Install it, or point HCC_HOME at it. ROCm 3.5 and later use clang in its place.
-        command: ""
-        example: "Can't exec \"/opt/rocm/hcc/bin/hcc\": No such file or directory at hipcc line 9."
-      - text: not found
-        pattern: '(?:^|[ /])(?:rocminfo|rocm_agent_enumerator): (?:command )?not found'
-        role: symptom
-        values: {package: rocminfo}
-        fix: Install it, or add ROCm's bin folder to PATH.
-        command: sudo apt install rocminfo
-        example: "bash: rocminfo: command not found"
-      - text: "No such file or directory: '"
-        pattern: 'Error: .*[/\x27](?P<package>rocminfo|rocm_agent_enumerator|rocm-smi|amdgpu-arch|offload-arch|hipify-perl).$'
-        fix: Install the package that has it, or add ROCm's bin folder to PATH.
-        command: apt-file search bin/{package}
-        example: "FileNotFoundError: [Errno 2] No such file or directory: 'rocminfo'"
-      - text: missing and no known rule to make it
-        pattern: '/lib(?P<package>(?:roc|hip)[a-z]+|rccl|MIOpen|amdhip64)[\w.-]*., needed by'
-        fix: Install it. If ROCm was upgraded since configure, delete the build folder.
-        command: ""
-        example: "ninja: error: '/opt/rocm/lib/libhipfft.so', needed by 'lib/liba.so', missing and no known rule to make it"
-      - text: No rule to make target
-        pattern: '/lib(?P<package>(?:roc|hip)[a-z]+|rccl|MIOpen|amdhip64)[\w.-]*., needed by'
-        fix: Install it. If ROCm was upgraded since configure, delete the build folder.
-        command: ""
-        example: "make[2]: *** No rule to make target '/opt/rocm/lib/libamdhip64.so', needed by 'liba.so'.  Stop."
-      - text: fatal error
-        pattern: 'fatal error: .?(?P<package>rocm-core|rocm_smi|amd_smi|amd_comgr|half)/\S+ (?:file not|No such)'
-        fix: Install the package that has this header.
-        command: apt-file search include/{package}/
-        example: "a.cpp:2:10: fatal error: rocm-core/rocm_version.h: No such file or directory"
-
-  - kind: rocm-header-path
-    cause: The ROCm header {header} is not on the include path. ROCm 6 moved each library's headers into a folder of its own.
-    fix: Find the header, and add its folder to CPATH. If it is nowhere, install its package.
-    command: find "${ROCM_PATH:-/opt/rocm}/" /usr/include -path \*/{header}
-    forms:
-      - text: fatal error
-        pattern: "fatal error: '?(?P<header>(?:(?:hip|roc)[\\w-]+|rccl|miopen|hsa\\w*)\\.h(?:pp)?)(?:' file not|: )"
-        example: "a.cpp:3:10: fatal error: rocblas.h: No such file or directory"
-      - text: fatal error
-        pattern: "fatal error: '?(?P<header>(?:hip|hsa)/[\\w./-]+)(?:' file not|: )"
-        cause: The ROCm header {header} is not on the include path.
-        example: "a.cpp:1:10: fatal error: 'hip/hip_runtime_api.h' file not found"
-      - text: "Нет такого файла"
-        pattern: "[ :](?P<header>(?:hip/)?(?:hip|roc)[\\w-]+\\.h): "
-        example: "a.cpp:1:10: фатальная ошибка: hipblas.h: Нет такого файла или каталога"
-      - text: "Datei oder Verzeichnis nicht"
-        pattern: "[ :](?P<header>(?:hip/)?(?:hip|roc)[\\w-]+\\.h): "
-        example: "a.cpp:1:10: schwerwiegender Fehler: hipblas.h: Datei oder Verzeichnis nicht gefunden"
-      - text: "Aucun fichier ou"
-        pattern: "[ :](?P<header>(?:hip/)?(?:hip|roc)[\\w-]+\\.h): "
-        example: "a.cpp:1:10: erreur fatale: hipblas.h: Aucun fichier ou dossier de ce type"
-      - text: "没有那个文件"
-        pattern: "[ :](?P<header>(?:hip/)?(?:hip|roc)[\\w-]+\\.h): "
-        example: "a.cpp:1:10: 致命错误: hipblas.h: 没有那个文件或目录"
-      - text: Cannot open include file
-        pattern: 'file: .(?P<header>(?:hip|roc)[\w./-]+)'
-        cause: The ROCm header {header} is not on the include path.
-        example: "a.cpp(3): fatal error C1083: Cannot open include file: 'hip/hip_runtime.h': No such file or directory"
-      - text: No existe el
-        pattern: '[ :](?P<header>(?:hip/)?(?:hip|roc)[\w-]+\.h): '
-        example: "a.cpp:1:10: error fatal: hipblas.h: No existe el archivo o el directorio"
-      - text: Arquivo ou diretório
-        pattern: '[ :](?P<header>(?:hip/)?(?:hip|roc)[\w-]+\.h): '
-        example: "a.cpp:1:10: erro fatal: hipblas.h: Arquivo ou diretório inexistente"
-      - text: そのようなファイル
-        pattern: '[ :](?P<header>(?:hip/)?(?:hip|roc)[\w-]+\.h): '
-        example: "a.cpp:1:10: 致命的エラー: hipblas.h: そのようなファイルやディレクトリはありません"
 
   - kind: install-incomplete
     role: symptom
@@ -537,82 +536,90 @@ rules:
 
   - kind: python-package-missing
     role: symptom
-    cause: Python cannot import {module}.
+    cause: Python cannot import {name}.
     fix: Install the package that has it, into the Python that ran this.
-    command: python -m pip install {module}
-    forms:
-      - text: No module named
-        pattern: "Error: No module named '?(?P<module>yaml)\\b"
-        command: python -m pip install PyYAML
-        example: "ModuleNotFoundError: No module named 'yaml'"
-      - text: No module named
-        pattern: "Error: No module named '?(?P<module>distutils|pkg_resources)\\b"
+    cases:
+      - when: {package: .}
+        command: python -m pip install {package}
+      - when: {stem: '^(?:distutils|pkg_resources)$'}
         command: python -m pip install 'setuptools<80'
-        example: "ModuleNotFoundError: No module named 'distutils'"
-      - text: No module named
-        pattern: "Error: No module named '?(?P<module>torch)'?$"
+      - when: {stem: ^amdsmi$}
+        fix: &amdsmi Install the copy that comes with your ROCm.
+        command: &install_amdsmi python -m pip install /opt/rocm/share/amd_smi
+      - when: {name: ^torch$, toolchain: ^$}
         fix: >-
           Install your ROCm wheel first. pip builds in an empty environment, so give it
           --no-build-isolation for an extension of torch.
         command: python -m pip install --no-build-isolation --no-deps .
-        example: "ModuleNotFoundError: No module named 'torch'"
-      - text: No module named
-        pattern: "Error: No module named '?(?P<module>numpy|typing_extensions|setuptools|wheel|six|future|packaging|requests|jinja2|sympy|filelock|dataclasses|pybind11|joblib|msgpack)'?$"
-        example: "ModuleNotFoundError: No module named 'typing_extensions'"
-      - text: No module named
-        pattern: "Error: No module named '?(?P<module>[\\w.]+)"
-        command: ""
-        example: "ModuleNotFoundError: No module named 'amdsmi'"
+      - when: {name: '\.'}
+        fix: If its package is installed, that is another release than the importer expects, or a part of it was not built.
+      - when: {toolchain: .}
+        fix: Add the package that has it to `requirements` in the pin.
+    forms:
+      - missing: module
+        unless: 'named .(?:torch\.(?:_C|version|_six)|torch\.[a-z_]+\.\w|torchvision\.transforms\.functional_tensor)'
+        example: "ModuleNotFoundError: No module named 'yaml'"
+      - text: ROCm platform is not available because
+        pattern: 'No module named .(?P<name>\w+)'
+        role: clue
+        explains: [no-gpu-visible, unknown]
+        cause: vLLM finds ROCm through the Python package {name}, which is not installed.
+        fix: *amdsmi
+        command: *install_amdsmi
+        example: "DEBUG 09-10 18:43:10 [__init__.py:120] ROCm platform is not available because: No module named 'amdsmi'"
+      - text: Failed to import from amdsmi
+        role: clue
+        explains: [no-gpu-visible, unknown]
+        confidence: likely
+        values: {name: amdsmi}
+        fix: *amdsmi
+        command: *install_amdsmi
+        example: "WARNING 09-10 [rocm.py:29] Failed to import from amdsmi with ModuleNotFoundError()"
       - text: No matching distribution found
-        pattern: "for (?P<module>(?:pytorch[-_])?triton[\\w-]*|rocm[\\w-]*)"
-        cause: The wheel needs {module}, which is not on the index that pip was given.
+        pattern: "for (?P<name>(?:pytorch[-_])?triton[\\w-]*|rocm[\\w-]*)"
+        cause: The wheel needs {name}, which is not on the index that pip was given.
         fix: Add the index that the wheel came from, or install the wheel with --no-deps.
-        command: ""
+        cases: []
         example: "ERROR: No matching distribution found for pytorch-triton-rocm==3.2.0"
       - text: No matching distribution found
-        pattern: "for (?P<module>[\\w.-]+)"
+        pattern: "for (?P<name>[\\w.-]+)"
         unless_nearby: "Retrying \\(|Could not fetch URL"
-        cause: The index has no release of {module} that fits this platform, this Python and the versions asked for.
+        cause: The index has no release of {name} that fits this platform, this Python and the versions asked for.
         fix: See which releases there are, then change the index or the Python.
-        command: python -m pip index versions {module}
+        command: python -m pip index versions {name}
+        cases: []
         example: "ERROR: No matching distribution found for torchaudio==9.9"
-      - text: No package metadata was found
-        pattern: 'Error: No package metadata was found for (?P<module>[\w.-]+)'
-        example: "importlib.metadata.PackageNotFoundError: No package metadata was found for triton"
       - text: is not defined
-        pattern: 'NameError: name .(?P<module>amdsmi). is not defined'
+        pattern: 'NameError: name .(?P<name>amdsmi). is not defined'
         fix: Install ROCm's own copy, or remove pynvml, whose presence makes torch 2.4 call it.
         command: python -m pip install /opt/rocm/share/amd_smi
         example: "NameError: name 'amdsmi' is not defined"
       - text: Cannot find a working triton
-        values: {module: triton}
+        values: {name: triton}
         fix: Install the Triton that was released with this torch for ROCm.
-        command: ""
         example: "RuntimeError: Cannot find a working triton installation."
       - text: invalid command
         pattern: 'error: invalid command .bdist_wheel'
-        values: {module: wheel}
+        values: {name: wheel}
+        command: python -m pip install wheel
         example: "error: invalid command 'bdist_wheel'"
-      - text: Missing build dependency
-        values: {module: a build dependency}
-        command: python -m pip install -r requirements.txt
-        example: "Missing build dependency: Unable to `import yaml`."
       - text: No solution found when resolving
-        after: '(?:Because|because) (?:there (?:is|are) no versions? of (?P<module>[\w.-]+)|\S+ was not found in the)'
+        after: '(?:Because|because) (?:there (?:is|are) no versions? of (?P<name>[\w.-]+)|\S+ was not found in the)'
         role: cause
-        values: {module: a dependency}
-        cause: The index has no release of {module} that fits.
+        values: {name: a dependency}
+        cause: The index has no release of {name} that fits.
         fix: Add the index that has it.
-        command: ""
+        cases: []
         example: |
           × No solution found when resolving dependencies:
           ╰─▶ Because there is no version of triton-rocm==9.9 and torch depends on it, torch cannot be used.
       - text: Could not find a version that satisfies
-        pattern: 'requirement (?P<module>[\w.-]+)'
+        pattern: 'requirement (?P<name>[\w.-]+)'
         unless_nearby: 'Retrying \(|Could not fetch URL|No matching distribution'
-        cause: The index has no release of {module} that fits this platform, this Python and the versions asked for.
+        cause: The index has no release of {name} that fits this platform, this Python and the versions asked for.
         fix: See which releases there are, then change the index or the Python.
-        command: python -m pip index versions {module}
+        command: python -m pip index versions {name}
+        cases: []
         example: "ERROR: Could not find a version that satisfies the requirement torch (from versions: none)"
 
   - kind: python-package-too-new
@@ -638,10 +645,6 @@ rules:
         cause: This source needs a setuptools before version 70.
         command: python -m pip install 'setuptools<70'
         example: "ImportError: cannot import name 'packaging' from 'pkg_resources'"
-      - text: "undefined symbol: iJIT_"
-        cause: This torch needs an MKL before version 2024.1.
-        command: conda install 'mkl<2024.1'
-        example: "ImportError: /env/torch/lib/libtorch_cpu.so: undefined symbol: iJIT_NotifyEvent"
       - text: Descriptors cannot
         cause: This source needs a protobuf before version 4.
         command: python -m pip install 'protobuf<4'
@@ -652,6 +655,11 @@ rules:
         fix: Upgrade that package, or have it import torchvision.transforms.functional.
         example: "ModuleNotFoundError: No module named 'torchvision.transforms.functional_tensor'"
         command: ""
+      - missing: symbol
+        when: {name: ^iJIT_}
+        cause: This torch needs an MKL before version 2024.1.
+        command: conda install 'mkl<2024.1'
+        example: "ImportError: /env/torch/lib/libtorch_cpu.so: undefined symbol: iJIT_NotifyEvent"
 
   - kind: python-version-unsupported
     cause: This source does not support the version of Python that ran it.
@@ -675,50 +683,51 @@ rules:
       - text: "error: "
         pattern: 'error: .*(?:\b(?:PyFrameObject|_PyInterpreterFrame|PyCodeObject|PyThreadState|_PyCFrame|tp_print)\b|._Py[A-Z]\w+. was not declared)'
         role: symptom
+        confidence: likely
         example: "python_tracer.cpp:40:9: error: invalid use of incomplete type 'PyFrameObject'"
 
   - kind: build-tool-missing
     role: symptom
-    cause: The program {tool} is not installed, or not on PATH.
+    cause: The program {name} is not installed, or not on PATH.
     fix: Install the build tools.
     command: sudo apt install build-essential cmake ninja-build git pkgconf
+    cases:
+      - when: {system: fedora|arch|windows}
+        command: ""
+      - when: {package: .}
+        fix: Install it.
+        command: sudo apt install {package}
     forms:
-      - text: not found
-        pattern: "(?:^|: )(?P<tool>cmake|ninja|make|git|gcc|g\\+\\+|cc|c\\+\\+|pkg-config|perl|patch|ld|file): (?:command )?not found"
+      - missing: program
+        when: {package: ., name: '^[\w+-]+$|bin/[\w+-]+$'}
+        unless: (?i)warning
         example: "/bin/sh: 1: cmake: not found"
       - text: unable to find a build program
-        pattern: 'corresponding to "(?P<tool>[^"]+)"'
+        pattern: 'corresponding to "(?P<name>[^"]+)"'
         example: 'CMake Error: CMake was unable to find a build program corresponding to "Ninja".'
       - text: _COMPILER could be found
-        pattern: "No (?P<tool>CMAKE_(?:C|CXX)_COMPILER)"
+        pattern: "No (?P<name>CMAKE_(?:C|CXX)_COMPILER)"
         example: "No CMAKE_CXX_COMPILER could be found."
       - text: Ninja is required
-        values: {tool: ninja}
+        values: {name: ninja}
         example: "RuntimeError: Ninja is required to load C++ extensions"
-      - text: "No such file or directory"
-        pattern: '(?:No such file or directory: |command |env: ).(?P<tool>cmake|ninja|make|git|gcc|g\+\+|cc|c\+\+|clang|perl|patchelf|python3?|x86_64-linux-gnu-g[c+]+).(?:$|:| failed)'
-        example: "FileNotFoundError: [Errno 2] No such file or directory: 'ninja'"
       - text: Failed to find C compiler
-        values: {tool: cc}
+        values: {name: cc}
         example: "RuntimeError: Failed to find C compiler. Please specify via CC environment variable."
       - text: No working C++ compiler
-        values: {tool: g++}
+        values: {name: g++}
         example: "torch._inductor.exc.InvalidCxxCompiler: No working C++ compiler found"
       - text: cc1plus
         pattern: 'cannot execute|error trying to exec'
-        values: {tool: g++}
+        values: {name: g++}
         example: "gcc: fatal error: cannot execute 'cc1plus': execvp: No such file or directory"
-      - text: is not recognized as
-        pattern: '^.(?P<tool>cmake|ninja|git|perl|cl|nmake)(?:\.exe)?. is not'
-        command: ""
-        example: "'perl' is not recognized as an internal or external command,"
       - text: or greater is required
         pattern: 'Microsoft Visual C'
-        values: {tool: cl}
+        values: {name: cl}
         command: ""
         example: "error: Microsoft Visual C++ 14.0 or greater is required."
       - text: Could not find compiler set in environment
-        after: 'variable \w+: (?P<tool>\S+?)\.?(?: |$)'
+        after: 'variable \w+: (?P<name>\S+?)\.?(?: |$)'
         example: |
           Could not find compiler set in environment variable CXX:
 
@@ -726,6 +735,7 @@ rules:
 
   - kind: wrong-folder
     role: symptom
+    confidence: likely
     cause: There is no {file}, so the command did not run in the root of the source tree.
     fix: Change to the folder that holds PyTorch's setup.py, and run it again.
     forms:
@@ -740,6 +750,7 @@ rules:
         example: 'CMake Error: The source directory "/home/sam" does not appear to contain CMakeLists.txt.'
 
   - kind: legacy-setup-install
+    confidence: likely
     cause: setup.py installs dependencies with easy_install, which cannot build today's packages.
     fix: Let pip install it.
     command: python -m pip install --no-build-isolation .

@@ -1,13 +1,35 @@
 # Compiling and linking.
 format: 1
 rules:
+  - kind: miopen-batch-norm-unsupported
+    cause: MIOpen's batch norm has assembly that {gfx} lacks, so it cannot be compiled. gfx1010 is one such target.
+    fix: >-
+      Have torch use its own batch norm: set torch.backends.cudnn.enabled = False, or call the layer within
+      torch.backends.cudnn.flags(enabled=False).
+    values: {gfx: this GPU}
+    forms:
+      - text: valid operand
+        pattern: 'error: '
+        after: 'v_add_f32 \S+ \S+ \S+ row_bcast:15'
+        example: |
+          MIOpenBatchNormFwdTrainSpatial.cl:732:23: error: not a valid operand.
+            732 |    "v_add_f32 %0 %0 %0 row_bcast:15 row_mask:0xa\n"
+
   - kind: unsupported-gfx-target
     cause: This compiler does not know the target {target}.
     fix: Check its spelling, then drop it or use a ROCm that has it. This lists the known ones.
     command: '"$(hipconfig --hipclangpath)/clang" --target=amdgcn-amd-amdhsa -print-supported-cpus'
+    cases:
+      - when: {toolchain: .}
+        fix: Check its spelling, or take a pin whose ROCm has it. `hipwright pins` lists their targets.
+        command: ""
+      - when: {target: '[ ,;]'}
+        cause: The list of targets reached the compiler as one word, {target}.
+        fix: Separate the targets as this project expects. PyTorch takes semicolons.
+        command: ""
     forms:
       - text: invalid target ID
-        pattern: "invalid target ID:? '?(?P<target>[^';\\s]*)"
+        pattern: "invalid target ID:? '?(?P<target>[^']*?)(?:'|; format|$)"
         values: {target: that was given}
         example: "clang: error: invalid target ID 'gfx1201'; format is a processor name"
       - text: gpu architecture
@@ -40,6 +62,21 @@ rules:
     cause: clang does not find the ROCm device libraries of its own version.
     fix: Install rocm-device-libs, and point HIP_DEVICE_LIB_PATH at its bitcode folder.
     command: export HIP_DEVICE_LIB_PATH="$(dirname "$(find /opt/rocm/ /usr/lib -name ockl.bc -print -quit 2>/dev/null)")"
+    cases:
+      - when: {toolchain: rootfs}
+        fix: >-
+          Take HIP_DEVICE_LIB_PATH out of the pin and the toolchain, so that hipwright finds them itself,
+          and check that the toolchain installs rocm-device-libs.
+        command: ""
+      - when: {toolchain: container|unknown}
+        fix: Set HIP_DEVICE_LIB_PATH in the `environment` of the pin to the toolchain's folder that holds ockl.bc.
+        command: ""
+      - when: {toolchain: host}
+        fix: Install them.
+        command: sudo apt install rocm-device-libs
+      - when: {rocm: pip}
+        fix: Point clang at those in ROCm's Python package.
+        command: export HIP_DEVICE_LIB_PATH="$(rocm-sdk path --root)/lib/llvm/amdgcn/bitcode"
     forms:
       - text: cannot find ROCm device library
         example: "clang++: error: cannot find ROCm device library for ABI version 6; provide its path"
@@ -50,28 +87,50 @@ rules:
         example: "clang: error: no such file or directory: '/opt/rocm/amdgcn/bitcode/ocml.bc'"
 
   - kind: libstdcxx-headers-missing
-    cause: clang takes its C++ library from the newest GCC on the machine, and that one has no {file}.
+    confidence: likely
+    cause: clang takes its C++ library from the newest GCC on the machine, and that one has no {name}.
     fix: Install the C++ development files of the newest GCC.
     command: sudo apt install "libstdc++-$(ls /usr/lib/gcc/x86_64-linux-gnu | sort -n | tail -1)-dev"
+    cases:
+      - when: {system: windows}
+        cause: The kernel compiler does not find the C++ header {name}.
+        fix: Install the C++ build tools of Visual Studio, or a newer ROCm, whose kernels need none.
+        command: ""
+      - when: {nearby: '/c\+\+/\S+ fatal error: .?(?:math|stdlib)\.h'}
+        cause: An -isystem /usr/include comes before the C++ headers, and hides {name} from them.
+        fix: Take that flag out, and /usr/include out of CPLUS_INCLUDE_PATH.
+        command: ""
+      - when: {system: fedora}
+        command: sudo dnf install gcc-c++ libstdc++-devel
+      - when: {nearby: 'gcc/x86_64-linux-gnu/(?P<gcc>\d+)'}
+        command: sudo apt install libstdc++-{gcc}-dev
+      - when: {toolchain: rootfs|container|unknown}
+        fix: Add libstdc++-N-dev to `system_packages` in the pin, where N is the version of the toolchain's newest GCC.
+        command: ""
     forms:
-      - text: file not found
-        pattern: "'(?P<file>cmath|cstdlib|cstddef|cstdint|cstdio|cstring|cassert|climits|limits|algorithm|iostream|string|vector|type_traits|utility|memory|new|array|complex|atomic|chrono|math\\.h|stdlib\\.h|tuple|map|functional|thread|mutex|optional|stdexcept|bits/c\\+\\+config\\.h)' file not found"
+      - missing: header
+        when: {name: '^(?:c(?:math|stdlib|stddef|stdint|stdio|string|assert|limits)|limits|algorithm|iostream|string|vector|type_traits|utility|memory|new|array|complex|atomic|chrono|math\.h|stdlib\.h|tuple|map|functional|thread|mutex|optional|stdexcept|initializer_list|bits/c\+\+config\.h)$'}
         example: "/opt/rocm/include/hip/a.h:9:10: fatal error: 'type_traits' file not found"
-      - text: Could not find standard C++ header
-        pattern: "header '(?P<file>\\w+)'"
-        example: "a.h:41:4: error: \"Could not find standard C++ header 'cmath'. Add -v to your compilation command\""
-      - text: -lstdc++
-        pattern: "(?:cannot find|unable to find library) -lstdc\\+\\+(?:$|:)"
-        values: {file: libstdc++.so}
+      - missing: library
+        when: {name: '^stdc\+\+$'}
         example: "ld.lld: error: unable to find library -lstdc++"
+      - text: Could not find standard C++ header
+        pattern: "header '(?P<name>\\w+)'"
+        example: "a.h:41:4: error: \"Could not find standard C++ header 'cmath'. Add -v to your compilation command\""
 
   - kind: libstdcxx-too-new
+    confidence: likely
     cause: This GCC's C++ headers are too new for the HIP compiler or for the source.
     fix: Install an older GCC, and have clang use its headers. This takes version 13.
-    command: export HIPCC_COMPILE_FLAGS_APPEND=--gcc-install-dir="$(dirname "$(gcc-13 -print-libgcc-file-name)")"
+    command: export HIPCC_COMPILE_FLAGS_APPEND="$HIPCC_COMPILE_FLAGS_APPEND "--gcc-install-dir="$(dirname "$(gcc-13 -print-libgcc-file-name)")"
+    cases:
+      - when: {toolchain: .}
+        fix: Add an older libstdc++-N-dev to `system_packages` in the pin, and --gcc-install-dir=/usr/lib/gcc/x86_64-linux-gnu/N to HIPCC_COMPILE_FLAGS_APPEND in its `environment`.
+        command: ""
     forms:
       - text: __glibcxx_assert_fail
         pattern: "error: "
+        confidence: certain
         example: "/usr/include/c++/15.1.1/array:219:2: error: reference to __host__ function '__glibcxx_assert_fail' in __host__ __device__ function"
       - text: "error: "
         pattern: "include/(?:c\\+\\+/|g\\+\\+-v)\\S+ error: .*(?:__host__ function|__noinline__|noinline|expected expression|__float128|_Float\\d+|__builtin_|attribute)"
@@ -80,36 +139,37 @@ rules:
         pattern: '(?:/include/c\+\+/|/include/g\+\+-v)\d\S* error: .*(?:is ambiguous|no template named|unknown type name|constexpr|consteval|redefinition of|does not refer to a value)'
         after: 'generated when compiling for'
         role: symptom
+        confidence: guess
         example: |
           /usr/include/c++/14/format:90:7: error: no template named '__unicode_view'
           1 error generated when compiling for gfx906.
 
   - kind: missing-cstdint
-    cause: The source relies on an include that GCC 13 and later no longer bring in.
-    fix: Have the compiler include it, or use an older GCC.
-    command: export CXXFLAGS="$CXXFLAGS -include cstdint"
+    confidence: likely
+    cause: The source uses {name} without <{header}>, which newer C++ libraries no longer bring in unasked.
+    fix: Have the compiler include it.
+    command: export CXXFLAGS="$CXXFLAGS -include "{header}
+    cases:
+      - when: {nearby: generated when compiling for}
+        command: export HIPCC_COMPILE_FLAGS_APPEND="$HIPCC_COMPILE_FLAGS_APPEND -include "{header}
     forms:
-      - text: "error: "
-        pattern: "error: (?:.(?:std::)?u?int(?:8|16|32|64|ptr)_t. (?:does not name a type|was not declared|has not been declared|in namespace .std.|is not a member of .std)|unknown type name 'u?int(?:8|16|32|64)_t')"
+      - missing: declaration
+        when: {name: '^u?int(?:8|16|32|64|ptr)_t$'}
+        values: {header: cstdint}
         example: "a.h:12:3: error: 'uint32_t' does not name a type"
-      - text: "error: "
-        pattern: 'error: no (?:type|member) named .u?int(?:8|16|32|64|ptr)_t. in namespace .std|error: use of undeclared identifier .u?int(?:8|16|32|64)_t'
-        example: "a.h:9:8: error: no type named 'uint8_t' in namespace 'std'"
-      - text: "error: "
-        pattern: 'error: .(?:runtime_error|logic_error|out_of_range|invalid_argument). (?:is not a member of|in namespace) .std'
-        command: export CXXFLAGS="$CXXFLAGS -include stdexcept"
-        cause: The source relies on an include that newer versions of GCC no longer bring in.
+      - missing: declaration
+        when: {name: '^(?:runtime_error|logic_error|out_of_range|invalid_argument)$', scope: ^std$}
+        values: {header: stdexcept}
         example: "a.cpp:9:16: error: 'runtime_error' is not a member of 'std'"
-      - text: "error: "
-        pattern: 'error: .numeric_limits. is not a member of .std'
-        command: export CXXFLAGS="$CXXFLAGS -include limits"
-        cause: The source relies on an include that GCC 11 and later no longer bring in.
+      - missing: declaration
+        when: {name: ^numeric_limits$, scope: ^std$}
+        values: {header: limits}
         example: "a.h:9:16: error: 'numeric_limits' is not a member of 'std'"
 
   - kind: unroll-werror
     cause: -Werror turned the harmless warning about a loop that was not unrolled into an error.
     fix: Keep that warning a warning.
-    command: export HIPCC_COMPILE_FLAGS_APPEND=-Wno-error=pass-failed
+    command: export HIPCC_COMPILE_FLAGS_APPEND="$HIPCC_COMPILE_FLAGS_APPEND -Wno-error=pass-failed"
     forms:
       - text: not unrolled
         pattern: "error: .*loop.* not unrolled"
@@ -119,6 +179,9 @@ rules:
     cause: This compiler raises the warning {warning}, and the project makes warnings errors.
     fix: Keep that warning a warning, or use an older compiler. Then configure again.
     command: export CFLAGS="$CFLAGS "-Wno-error={warning} CXXFLAGS="$CXXFLAGS "-Wno-error={warning}
+    cases:
+      - when: {nearby: generated when compiling for}
+        command: export HIPCC_COMPILE_FLAGS_APPEND="$HIPCC_COMPILE_FLAGS_APPEND "-Wno-error={warning}
     forms:
       - text: "error: "
         pattern: "\\[-Werror(?:=|,-W)(?P<warning>[\\w+#-]+)"
@@ -131,6 +194,7 @@ rules:
         role: symptom
         cause: This compiler raises a warning, and the project makes warnings errors.
         command: export CFLAGS="$CFLAGS -Wno-error" CXXFLAGS="$CXXFLAGS -Wno-error"
+        cases: []
         example: "cc1plus: all warnings being treated as errors"
 
   - kind: ck-unsupported-target
@@ -138,12 +202,25 @@ rules:
     fix: Drop that target, update the composable_kernel submodule, or turn its kernels off (PyTorch 2.9 and later).
     command: export USE_ROCM_CK_GEMM=0 USE_ROCM_CK_SDPA=0
     values: {gfx: one of the targets}
+    cases:
+      - when: {line: /fbgemm/}
+        cause: The copy of Composable Kernel inside FBGEMM GenAI has no code for {gfx}.
+        fix: Keep FBGEMM GenAI out of the build, or update that copy.
+        command: export USE_FBGEMM_GENAI=0
+      - when: {line: /mslk/}
+        cause: The copy of Composable Kernel inside MSLK has no code for {gfx}.
+        fix: Keep MSLK out of the build, or update that copy.
+        command: export USE_MSLK=0
+      - when: {line: 'flash.att|xformers|aiter|onnxruntime|MIOpen', toolchain: ^$}
+        fix: Drop that target, or build this package without its Composable Kernel back end. flash-attention has one in Triton.
+        command: ""
     forms:
       - text: BUFFER_RESOURCE_3RD_DWORD
         pattern: "error: "
         example: "a.hpp:28:36: error: use of undeclared identifier 'CK_TILE_BUFFER_RESOURCE_3RD_DWORD'"
       - text: "error: "
         pattern: "include/ck(?:_tile)?/\\S+ error: .*(?:needs target feature|not supported on this GPU|invalid operand|[Uu]nsupported|Need to define)"
+        confidence: likely
         example: "/src/include/ck/utility/a.hpp:9:5: error: '__builtin_amdgcn_mfma_f32_32x32x1f32' needs target feature mai-insts"
 
   - kind: library-unsupported-target
@@ -152,19 +229,28 @@ rules:
     values: {gfx: the target}
     forms:
       - text: invalid operand for instruction
+        confidence: likely
         example: "<inline asm>:2:20: error: invalid operand for instruction"
       - text: not supported on this GPU
         example: "<inline asm>:1:2: error: instruction not supported on this GPU"
       - text: <inline asm>
         pattern: "^<inline asm>:\\d+:\\d+: error"
+        confidence: likely
         example: "<inline asm>:1:26: error: not a valid operand."
       - text: needs target feature
         pattern: __builtin_amdgcn
         example: "a.hip:4:9: error: '__builtin_amdgcn_sdot4' needs target feature dot1-insts"
       - text: Illegal instruction detected
+        confidence: likely
         example: "error: Illegal instruction detected: Invalid dpp_ctrl value: broadcasts are not supported on GFX10+"
       - text: invalid or not supported by
         cause: This library has no kernels for {gfx}.
+        fix: Its setup.py has a fixed list of targets. Add yours to it, build its Triton back end, or do without it.
+        command: export FLASH_ATTENTION_TRITON_AMD_ENABLE=TRUE
+        cases:
+          - when: {line: '^[^F]*$'}
+            fix: Use a version of it that supports this target, or add the target to its list.
+            command: ""
         example: "AssertionError: One of GPU archs of ['gfx906'] is invalid or not supported by Flash-Attention"
       - text: unsupported target
         pattern: 'error: unsupported target: .gfx'
@@ -200,6 +286,7 @@ rules:
         example: "ERROR: HIP kernel mul_mat has no device code compatible with HIP arch 906."
 
   - kind: needs-cuda
+    confidence: likely
     cause: This package, or this build of it, is for NVIDIA's CUDA.
     fix: Install its ROCm build or fork, or turn its CUDA parts off.
     forms:
@@ -208,81 +295,105 @@ rules:
         fix: If it supports ROCm, check that the torch it is built against is a ROCm one. This prints None otherwise.
         command: python -c 'import torch; print(torch.version.hip)'
         example: "OSError: CUDA_HOME environment variable is not set."
-      - text: "nvcc: "
-        pattern: 'nvcc: (?:command )?not found'
-        unless_nearby: hipcc|hipconfig
-        example: "/bin/sh: 1: nvcc: not found"
-      - text: "Error: "
-        pattern: 'Error: .*(?:No such file or directory: .\S*nvcc|nvcc.* (?:not found|could not be found))'
-        unless_nearby: hipcc|hipconfig
-        example: "FileNotFoundError: [Errno 2] No such file or directory: '/usr/local/cuda/bin/nvcc'"
       - text: No CMAKE_CUDA_COMPILER could be found
         example: No CMAKE_CUDA_COMPILER could be found.
-      - text: cannot open shared object file
-        pattern: 'lib(?:cuda|cudart|cublas\w*|cudnn\w*|cusparse\w*|nvrtc|nvidia-ml|cupti|nccl)\.so[\d.]*: cannot open'
-        unless: '(?i)warn|Could not load dynamic library'
-        example: "ImportError: libcudart.so.12: cannot open shared object file: No such file or directory"
       - text: libcuda.so cannot found
         example: "AssertionError: libcuda.so cannot found!"
-      - text: "undefined symbol: cu"
-        pattern: 'undefined symbol: cu(?:da|blas)?[A-Z]'
-        example: "AttributeError: python3: undefined symbol: cudaGetDeviceCount"
       - text: CUDA driver version is insufficient
         example: "RuntimeError: CUDA driver version is insufficient for CUDA runtime version"
       - text: NVML Shared Library Not Found
         unless: '(?i)warn|debug'
         role: symptom
         example: "pynvml.NVMLError_LibraryNotFound: NVML Shared Library Not Found"
-      - text: fatal error
-        pattern: 'fatal error: .?(?P<header>(?:cuda\w*|cublas\w*|cusparse|curand\w*|cudnn|cufft|cusolver\w*|nvrtc|mma|cooperative_groups[\w/]*|cutlass/[\w/]+|cub/[\w/]+)\.(?:h|cuh|hpp)|cuda/[\w/]+)\b'
-        unless: /(?:nvidia|nvcc)_detail/
-        cause: The source includes NVIDIA's {header}, which hipify did not or cannot translate.
-        fix: Use a version of it that supports ROCm, and a ROCm build of each library that it includes.
-        example: "/ext/csrc/ops.h:4:10: fatal error: cuda_bf16.h: No such file or directory"
-      - text: cannot find -lcu
-        pattern: '-lcu(?:da|dart|blas|rand)\b'
-        example: "/usr/bin/ld: cannot find -lcudart: No such file or directory"
       - text: in asm
         pattern: 'error: invalid (?:in|out)put constraint .[=+]?[lfh]. in asm'
         cause: The source holds NVIDIA assembly, which hipify cannot translate.
+        confidence: certain
         example: "ops.hip:20:9: error: invalid input constraint 'l' in asm"
       - text: "error: "
         pattern: 'error: (?:unknown argument|unsupported option):? .-+(?:gencode|use_fast_math|expt-|extended-lambda|ptxas|Xptxas|lineinfo|maxrregcount|threads|generate-line)'
         cause: The build gives nvcc's flags to ROCm's compiler.
+        confidence: certain
         example: "clang++: error: unknown argument: '--use_fast_math'"
+      - missing: program
+        when: {stem: ^nvcc$}
+        unless_nearby: hipcc|hipconfig
+        example: "/bin/sh: 1: nvcc: not found"
+      - missing: library
+        when: {stem: '^(?:cuda|cudart|cublas\w*|cudnn\w*|cusparse\w*|curand|nvrtc|nvidia-ml|cupti|nccl)$'}
+        example: "ImportError: libcudart.so.12: cannot open shared object file: No such file or directory"
+      - missing: symbol
+        when: {name: '^cu(?:da|blas)?[A-Z]'}
+        example: "AttributeError: python3: undefined symbol: cudaGetDeviceCount"
+      - missing: header
+        when: {name: '^(?:(?:cuda\w*|cublas\w*|cusparse|curand\w*|cudnn|cufft|cusolver\w*|nvrtc|mma|cooperative_groups)\.|(?:cooperative_groups|cub|cuda)/)'}
+        unless: /(?:nvidia|nvcc)_detail/|/thrust/
+        cause: The source includes NVIDIA's {name}, which hipify did not or cannot translate.
+        fix: Use a version of it that supports ROCm, and a ROCm build of each library that it includes.
+        example: "/ext/csrc/ops.h:4:10: fatal error: cuda_bf16.h: No such file or directory"
 
   - kind: extension-torch-mismatch
+    confidence: likely
     cause: The extension was written or built for another version of PyTorch.
     fix: Take the release of the extension that matches your torch, and build it again against that.
     command: python -c 'import torch; print(torch.__version__, torch.version.hip)'
     forms:
-      - text: "error: "
-        pattern: "^\\S*(?:_hip\\.(?:hip|cpp|cuh|h)|(?:apex|vision|audio|deepspeed|xformers|flash.att\\w+|mmcv|vllm)\\S*\\.(?:hip|cpp|cuh?|h)):\\d+:\\d+: error: (?:unknown type name|use of undeclared identifier|no member named) '(?:hipblas|rocblas)"
+      - missing: declaration
+        when: {file: '_hip\.(?:hip|cpp|cuh|h)$|apex|vision|audio|deepspeed|xformers|flash.att|mmcv|vllm', name: '^(?:hipblas|rocblas)'}
         example: "/ext/csrc/dense_hip.hip:20:5: error: use of undeclared identifier 'rocblas_gemm_flags'"
-      - text: "error: "
-        pattern: "error: (?:.* in (?:namespace )?'(?:at|c10|torch)(?:::[\\w:]+)?'|.* is not a member of .(?:at|c10|torch)\\b|.*(?:AT_CHECK|THC\\w+|THH\\w+).? was not declared|use of undeclared identifier '(?:AT_CHECK|THC|THH)|'?TH[CH]/TH[CH]\\w*\\.(?:h|cuh)|.*DeprecatedTypeProperties.* to .c10::ScalarType)"
-        unless: "/aten/src/|/torch/csrc/|/caffe2/|/c10/"
+      - missing: declaration
+        when: {scope: '^(?:at|c10|torch)\b'}
+        unless: &torchs_own '/aten/|/torch/csrc/|/caffe2/|/c10/'
+        example: "/ext/ops.cpp:4:10: error: no member named 'optional' in namespace 'c10'"
+      - missing: declaration
+        when: {name: '^(?:AT_CHECK|THC|THH)'}
+        unless: *torchs_own
+        example: "/ext/ops.cpp:4:10: error: 'AT_CHECK' was not declared in this scope"
+      - missing: declaration
+        when: {file: '_hip\.\w+$|\.hip$', name: '^(?:CU[A-Z]+_|cu[a-z]+[A-Z])'}
+        unless: *torchs_own
+        cause: This PyTorch's hipify does not know the CUDA name {name}, which the extension uses.
+        example: "/ext/csrc/dense_hip.hip:60:7: error: use of undeclared identifier 'CUBLAS_COMPUTE_32F'"
+      - text: DeprecatedTypeProperties
+        pattern: 'error: .*c10::ScalarType'
+        fix: Take a newer release of the extension, or change .type() to .scalar_type() in that call.
+        example: "/ext/ops.cu:9:3: error: cannot convert 'const at::DeprecatedTypeProperties' to 'c10::ScalarType'"
+      - missing: header
+        when: {name: '^TH[CH]/'}
         example: "/ext/ops.cpp:4:10: fatal error: THH/THH.h: No such file or directory"
-      - text: "undefined symbol: _Z"
-        pattern: "(?:ImportError|OSError).*undefined symbol: _Z\\w{0,4}(?:2at|3c10|5torch|6caffe2)"
-        unless: /libtorch_hip\.so
+      - missing: header
+        when: {name: '^(?:ATen|c10|torch/(?:csrc|headeronly))/'}
+        unless: /aten/src/
+        role: symptom
+        example: "/ext/ops.cpp:3:10: fatal error: torch/csrc/stable/ops.h: No such file or directory"
+      - missing: symbol
+        when: {name: '^(?:[^(<]* )?(?:at|c10|c10d|torch|caffe2)::|^_Z\w{0,4}(?:2at|3c10|5torch|6caffe2)', stage: load}
+        unless: '/lib(?:torch_(?:hip|cpu|python)|c10\w*)\.so: '
         example: "ImportError: /env/ext/_C.so: undefined symbol: _ZN3c106detail14torchCheckFailEPKcS2_jS2_"
+      - missing: library
+        when: {stem: '^(?:c10|torch)_(?:hip|cuda)', stage: load}
+        cause: The extension was built for a torch with another GPU back end than the installed one.
+        fix: Install torch and the extension from the same ROCm index, or build the extension against your torch.
+        example: "OSError: libtorch_cuda.so: cannot open shared object file: No such file or directory"
+      - text: Failed to load image Python extension
+        role: clue
+        explains: [headless-force-cuda, extension-binary-missing]
+        cause: This torchvision was built for another torch than the installed one.
+        example: "image.py:13: UserWarning: Failed to load image Python extension: libc10_cuda.so"
+      - text: Failed to import from vllm._
+        pattern: 'undefined symbol|cannot open shared'
+        role: clue
+        explains: [extension-binary-missing, unknown]
+        cause: vLLM's compiled part did not load, since it was built for another torch or for CUDA.
+        example: "WARNING 01-02 [_custom_ops.py:20] Failed to import from vllm._C with ImportError('_C.so: undefined symbol: f')"
       - text: does not exist
         pattern: "operator torch(?:vision|audio)::"
         example: "RuntimeError: operator torchvision::nms does not exist"
       - text: t load custom C++ ops
         example: "RuntimeError: Couldn't load custom C++ ops. This can happen if your PyTorch and torchvision versions are incompatible"
-      - text: "error: "
-        pattern: "^\\S*(?:_hip\\.\\w+|\\.hip):\\d+:\\d+: error: (?:unknown type name|use of undeclared identifier) '(?:CU[A-Z]+_|cu[a-z]+[A-Z])"
-        unless: /aten/src/
-        cause: This PyTorch's hipify does not know a CUDA name that the extension uses.
-        example: "/ext/csrc/dense_hip.hip:60:7: error: use of undeclared identifier 'CUBLAS_COMPUTE_32F'"
-      - text: cannot open shared object file
-        pattern: "lib(?:c10|torch)_(?:hip|cuda)\\w*\\.so: cannot open"
-        cause: The extension was built for a torch with another GPU back end than the installed one.
-        example: "OSError: libtorch_cuda.so: cannot open shared object file: No such file or directory"
       - text: were compiled with different
         pattern: 'PyTorch and'
+        confidence: certain
         example: "RuntimeError: Detected that PyTorch and torchvision were compiled with different CUDA versions."
       - text: partially initialized module
         pattern: 'torchvision. has no attribute .extension'
@@ -294,11 +405,6 @@ rules:
         pattern: 'torch(?:audio|vision|codec)'
         role: symptom
         example: "OSError: Could not load this library: /env/torchaudio/lib/libtorchaudio.so"
-      - text: fatal error
-        pattern: 'fatal error: .?(?:ATen|c10|torch/(?:csrc|headeronly))/[\w./-]+(?:. file not|: No such)'
-        unless: '/aten/src/'
-        role: symptom
-        example: "/ext/ops.cpp:3:10: fatal error: torch/csrc/stable/ops.h: No such file or directory"
       - text: unexpected keyword argument
         pattern: 'TypeError: hipify\(\)'
         example: "TypeError: hipify() got an unexpected keyword argument 'header_include_dirs'"
@@ -311,9 +417,13 @@ rules:
         example: "AttributeError: module 'torch' has no attribute 'float8_e4m3fn'"
 
   - kind: torch-rocm-version-mismatch
+    confidence: likely
     cause: The source was written for another release of ROCm, whose API differs.
     fix: Pair the PyTorch release with a ROCm of its time. `hipwright pins` lists such pairs.
     command: hipconfig --version
+    cases:
+      - when: {toolchain: ^$, nearby: 'cupy|vllm|flash.att|xformers|bitsandbytes|apex|deepspeed|aiter|sglang|llama|onnx|site-packages'}
+        fix: Take a release of this package that was made for your ROCm, most often a newer one.
     forms:
       - text: they are set to NOTFOUND
         after: _HIP_HCC_LIBRARIES
@@ -335,15 +445,12 @@ rules:
       - text: __AMDGCN_WAVEFRONT_SIZE
         pattern: "error: "
         example: "a.h:3:19: error: use of undeclared identifier '__AMDGCN_WAVEFRONT_SIZE'"
-      - text: "error: "
-        role: symptom
-        pattern: "error: (?:(?:unknown type name|use of undeclared identifier|no matching function for call to|redefinition of|no member named|cannot convert|invalid conversion from|conflicting declaration) .(?:hip[A-Za-z]|HIP[A-Z_]|roc[a-z]+_|ROC[A-Z]+_|miopen|nccl|gcnArch|memoryType)|.(?:hip[A-Za-z]|HIP[A-Z_]|roc[a-z]+_|miopen|nccl)\\w+. (?:was not declared|does not name a type|has not been declared)|.*hip\\w+_t.* has no member)"
-        example: "Blas.cpp:80:3: error: 'hipblasDatatype_t' was not declared in this scope"
       - text: __HIP_PLATFORM_
         pattern: "error: .*Must define exactly one of"
         cause: ROCm 6 dropped the macro __HIP_PLATFORM_HCC__, and this build defines no platform that HIP knows.
         fix: Define the platform, or use an older ROCm.
         command: export CXXFLAGS="$CXXFLAGS -D__HIP_PLATFORM_AMD__"
+        cases: []
         example: "hip_runtime.h:66:2: error: #error (\"Must define exactly one of __HIP_PLATFORM_AMD__ or __HIP_PLATFORM_NVIDIA__\");"
       - text: .info/version-dev
         after: "^.{0,200}(?:cannot be read|No such file|failed to open)"
@@ -352,60 +459,74 @@ rules:
         pattern: '(?i)Could not find a configuration file for package "(?:hip|roc|miopen|rccl|amd)'
         role: notice
         cause: CMake found ROCm, but not in a version that the source accepts.
+        confidence: certain
         example: 'Could not find a configuration file for package "hip" that is compatible'
-      - text: "undefined symbol: "
-        pattern: "(?:Error|lookup error).*undefined symbol: (?:hip|hsa_|roc|nccl|rsmi_|amd|miopen|_ZN2ck)"
-        cause: The ROCm libraries that were loaded are not the ones that the code was linked against.
-        fix: Load one ROCm only, the one that torch was built with. Look for another on this path.
-        command: printenv LD_LIBRARY_PATH
-        example: "ImportError: /env/torch/lib/libtorch_hip.so: undefined symbol: hipGetDevicePropertiesR0600"
       - text: not found (required by
         pattern: "version .(?:hip_|ROCR_|amd_comgr)"
         cause: The ROCm libraries that were loaded are older than the ones that the code was linked against.
+        confidence: certain
         example: "ImportError: /opt/rocm/lib/libamdhip64.so.6: version `hip_6.2' not found (required by libtorch_hip.so)"
-      - text: undefined reference to
-        pattern: "to .(?:hsa_amd_|hip[A-Z]|hipblas|rocblas_|miopen[A-Z]|nccl[A-Z])"
-        role: symptom
-        example: "ld: libamdhip64.so: undefined reference to `hsa_amd_vmem_map@ROCR_1'"
       - text: The mask must be a 64-bit
         unless: 'static_assert\('
         cause: This ROCm's warp functions take a 64-bit mask, and the source gives them 32 bits.
         fix: Take a newer release of the source, or an older ROCm.
+        confidence: certain
         example: "amd_warp_sync_functions.h:90:3: error: static assertion failed: The mask must be a 64-bit integer."
-      - text: "error: "
-        role: symptom
-        pattern: 'error: .*(?:undeclared identifier|no matching function for call to|unknown type name|redefinition of|redeclared|call to|no viable conversion|overloaded operator).*(?:\b__(?:shfl|ballot|hip_|syncwarp|activemask|hadd|hmul|hmax|hmin|habs|half|float2|bfloat|ocml_)|\b(?:hip_bfloat16|amdsmi_|rsmi_|hsa_))'
-        example: "a.hip:9:12: error: use of undeclared identifier '__shfl_xor_sync'"
-      - text: "error: "
-        role: symptom
-        pattern: 'error: .*(?:(?:in namespace|not a member of|named \S+ in) .(?:rocprim|hipcub|thrust|aotriton|hip[A-Z]\w+)|enumeration value .HIP|duplicate case value.*HIP)'
-        example: "a.hip:9:20: error: no member named 'TransformInputIterator' in namespace 'hipcub'"
-      - text: "error: "
-        role: symptom
-        pattern: '^\S*(?:rocm[\w.-]*|/usr|_rocm_sdk_\w+)/(?:\S*/)?include/(?:rocprim|hipcub|rocwmma|hipblas\w*|rocblas|hip)/\S+:\d+: error: '
-        unless: '_Float16|Werror'
-        example: "/opt/rocm/include/rocprim/device/scan.hpp:90:7: error: invalid operands to binary expression"
       - text: requires ROCm
         pattern: '(?i)error.*requires ROCm ?(?:>=|version|\d)'
         cause: The source needs a newer ROCm.
+        confidence: certain
         example: "RuntimeError: This kernel requires ROCm 6.3 or later"
       - text: At least ROCM
         cause: The source needs a newer ROCm.
+        confidence: certain
         example: "At least ROCM/HIP V6.1 is required"
       - text: was built using hcc
         cause: HIP and the compiler are from different releases of ROCm.
         fix: Install both from one release.
+        confidence: certain
         example: "HIP (/opt/rocm/hip) was built using hcc 2.7, but you are using /opt/rocm/hcc/hcc with version 3.0 from hipcc."
-      - text: "undefined symbol: "
-        pattern: '(?:lld|lld-link): error: undefined symbol: (?:hsa_|hip[A-Z]|hipblas|rocblas_|miopen[A-Z]|nccl[A-Z]|rsmi_)'
+      - missing: declaration
+        when: {name: '^(?:hip[A-Za-z]|HIP[A-Z_]|roc[a-z]+_|ROC[A-Z]+_|miopen|nccl|gcnArch|memoryType|amdsmi_|rsmi_|hsa_|hip_bfloat16|__(?:shfl|ballot|hip_|syncwarp|activemask|hadd|hmul|hmax|hmin|habs|half|float2|bfloat|ocml_))'}
         role: symptom
-        example: "ld.lld: error: undefined symbol: hipblasGemmEx_v2"
-      - text: "undefined symbol: "
-        pattern: '/lib(?:roc|hip|amd|hsa|rccl|MIOpen|aotriton)[\w.+-]*: undefined symbol|undefined symbol: _ZN\d+(?:aotriton|miopen|rocblas|amd)'
-        cause: ROCm libraries of different releases or builds were loaded together.
+        cause: The source was written for another release of ROCm, since this one does not declare {name}.
+        example: "Blas.cpp:80:3: error: 'hipblasDatatype_t' was not declared in this scope"
+      - missing: declaration
+        when: {scope: '^(?:rocprim|hipcub|thrust|aotriton|hip[A-Z]\w+)'}
+        role: symptom
+        example: "a.hip:9:20: error: no member named 'TransformInputIterator' in namespace 'hipcub'"
+      - text: "error: "
+        role: symptom
+        pattern: 'error: (?:(?:no matching function for call to|redefinition of|cannot convert|invalid conversion from|conflicting declaration|call to|no viable conversion|use of overloaded operator).*\b(?:hip[A-Za-z_]|roc[a-z]+_|miopen|nccl|__(?:shfl|ballot|hip_|syncwarp|hadd|hmul|hmax|hmin|habs|half|float2|bfloat))|enumeration value .HIP|duplicate case value.*HIP)'
+        example: "a.hip:9:12: error: redefinition of '__hmax'"
+      - missing: symbol
+        when: {name: &rocms '^(?:hip|hsa_|roc|nccl|rsmi_|amd|miopen|(?:\S+ )?(?:ck|aotriton)::)', stage: load}
+        cause: The ROCm libraries that were loaded lack {name}, so they are not the ones that the code was linked against.
         fix: Load one ROCm only, the one that torch was built with. Look for another on this path.
         command: printenv LD_LIBRARY_PATH
-        example: "ImportError: /opt/rocm/lib/librocsolver.so.0: undefined symbol: _Z12gemm_checkerPv"
+        cases: []
+        example: "ImportError: /env/torch/lib/libtorch_hip.so: undefined symbol: hipGetDevicePropertiesR0600"
+      - missing: symbol
+        when: {name: *rocms}
+        role: symptom
+        confidence: guess
+        cause: The source is for another release of ROCm, which has {name}. Or else the library that has it is not linked.
+        example: "ld.lld: error: undefined symbol: hipblasGemmEx_v2"
+      - missing: header
+        when: {file: '(?:rocm[\w.-]*|_rocm_sdk_\w+)/(?:\S*/)?include/thrust/'}
+        cause: The source is older than this rocThrust, which takes its CUDA path when a host compiler reads it.
+        fix: Take a newer release of the source, or compile that file with hipcc.
+        cases:
+          - when: {nearby: cupy}
+            fix: Take a CuPy that has its pull request 9022, which mends this for ROCm 6.3 and later.
+            command: ""
+        example: "/opt/rocm/include/thrust/version.h:34:10: fatal error: cuda/version: No such file or directory"
+      - text: "error: "
+        role: symptom
+        pattern: '^\S*(?:rocm[\w.-]*|/usr|_rocm_sdk_\w+)/(?:\S*/)?include/(?:rocprim|hipcub|rocwmma|hipblas\w*|rocblas|hip)/\S+:\d+: error: '
+        unless: '_Float16|Werror'
+        confidence: guess
+        example: "/opt/rocm/include/rocprim/device/scan.hpp:90:7: error: invalid operands to binary expression"
 
   - kind: llvm-mismatch
     cause: Two versions or copies of LLVM met in one build or process.
@@ -419,12 +540,13 @@ rules:
       - text: "Producer: "
         pattern: 'Producer: .LLVM.*Reader: '
         example: "ld.lld: error: Invalid record (Producer: 'LLVM19.0.0git' Reader: 'LLVM 17.0.6')"
-      - text: version LLVM_
-        pattern: undefined symbol
-        example: "clang: symbol lookup error: libclang-cpp.so: undefined symbol: _ZN4llvm2cl3optE, version LLVM_17"
       - text: incompatible ABI version
         pattern: 'lld: error'
         example: "lld: error: incompatible ABI version: /tmp/kernel.o"
+      - missing: symbol
+        when: {name: '@LLVM_|^llvm::'}
+        confidence: likely
+        example: "clang: symbol lookup error: libclang-cpp.so: undefined symbol: _ZN4llvm2cl3optE, version LLVM_17"
 
   - kind: compiler-crash
     cause: The compiler crashed.
@@ -466,9 +588,10 @@ rules:
         example: "collect2: fatal error: ld terminated with signal 11 [Segmentation fault]"
 
   - kind: relocation-overflow
+    confidence: likely
     cause: The library, with its GPU code, is too large for 32-bit relocations.
     fix: Build for fewer targets, or compress the GPU code (ROCm 6.2 and later).
-    command: export HIPCC_COMPILE_FLAGS_APPEND=--offload-compress
+    command: export HIPCC_COMPILE_FLAGS_APPEND="$HIPCC_COMPILE_FLAGS_APPEND --offload-compress"
     forms:
       - text: relocation truncated to fit
         example: "crti.o:(.init+0x7): relocation truncated to fit: R_X86_64_REX_GOTPCRELX against undefined symbol"
@@ -487,15 +610,20 @@ rules:
         example: "ld: error: Stub is too far away, try a smaller value for '--stub-group-size'."
 
   - kind: conda-libtinfo
+    confidence: likely
     cause: A libtinfo without symbol versions, most often conda's, hides the system's one that ROCm needs.
     fix: Build outside conda, or install conda-forge's ncurses, which has the versions.
     command: conda install -c conda-forge ncurses
     forms:
-      - text: _TINFO_
-        pattern: "undefined|not found"
+      - missing: symbol
+        when: {name: _TINFO_}
         example: "ld: libamd_comgr.so: undefined reference to `tigetnum@NCURSES6_TINFO_5.0.19991023'"
+      - text: _TINFO_
+        pattern: not found
+        example: "ImportError: /env/lib/libtinfo.so.6: version `NCURSES6_TINFO_5.0.19991023' not found"
 
   - kind: headless-force-cuda
+    confidence: likely
     cause: With no GPU in sight, the extension's setup.py did not build as it does for ROCm.
     fix: Force the GPU build and name the target, in a clean tree.
     command: export FORCE_CUDA=1 PYTORCH_ROCM_ARCH={gfx}
@@ -518,70 +646,54 @@ rules:
 
   - kind: system-package-missing
     role: symptom
-    cause: The build needs {file}, which is not installed or not on its search path.
+    cause: The build needs {name}, which is not installed or not on its search path.
     fix: Install the development package that has it.
+    cases:
+      - when: {system: fedora|arch|windows}
+        command: ""
+      - when: {package: .}
+        command: sudo apt install {package}
+      - when: {toolchain: rootfs|container|unknown}
+        fix: Add the development package that has it to `system_packages` in the pin.
     forms:
-      - text: Python.h
-        pattern: "fatal error: '?(?P<file>Python\\.h)"
-        command: sudo apt install python3-dev
-        example: "a.c:1:10: fatal error: Python.h: No such file or directory"
-      - text: fatal error
-        pattern: "fatal error: '?(?P<file>(?:numa|numaif|omp|mpi|zlib|zstd|lzma|bzlib|png|jpeglib|cblas|mkl|lapacke|libaio|sqlite3|sox|elf|libelf|drm|xf86drm|(?:libdrm|openssl|infiniband|libav\\w+|GL|CL|X11|gflags|glog|google/protobuf|pybind11|numpy|boost|fmt)/[\\w/]+)\\.h(?:pp)?)(?:' file not|: )"
-        command: apt-file search include/{file}
+      - missing: header
+        when: {package: .}
         example: "a.c:1:10: fatal error: 'numa.h' file not found"
-      - text: unable to find library
-        pattern: " -l(?P<name>[\\w.+-]+)"
+      - missing: header
+        when: {stem: '^(?:mkl|numpy|google)$'}
+        command: apt-file search include/{name}
+        example: "a.c:1:10: fatal error: 'mkl.h' file not found"
+      - missing: library
+        when: {stage: link}
         cause: The linker does not find the library {name}.
-        command: apt-file search lib{name}.so
-        example: "ld.lld: error: unable to find library -lomp"
-      - text: cannot find -l
-        pattern: " -l(?P<name>[\\w.+-]+)"
-        cause: The linker does not find the library {name}.
-        command: apt-file search lib{name}.so
+        command: apt-file search lib{stem}.so
         example: "/usr/bin/ld: cannot find -lnuma: No such file or directory"
-      - text: Could NOT find
-        pattern: "^Could NOT find (?P<file>[\\w+-]+)"
+      - missing: cmake-package
         example: "Could NOT find OpenMP_CXX (missing: OpenMP_CXX_FLAGS)"
-      - text: By not providing
-        pattern: 'By not providing "Find(?P<file>[\w+-]+)\.cmake'
-        example: 'By not providing "Findfmt.cmake" in CMAKE_MODULE_PATH this project has'
       - text: '"VERSION_LESS" "3"'
         before: Dependencies\.cmake
-        values: {file: Python.h}
+        values: {name: Python.h}
         command: sudo apt install python3-dev
+        confidence: likely
         example: |
           CMake Error at cmake/Dependencies.cmake:1000 (if):
             if given arguments:
 
               "VERSION_LESS" "3"
-      - text: missing and no known rule to make it
-        pattern: "'(?P<file>/(?:usr|opt|lib)[^']+)', needed by"
-        example: "ninja: error: '/usr/lib/libdrm.so', needed by 'lib/liba.so', missing and no known rule to make it"
       - text: Can't locate
-        pattern: 'locate (?P<file>[\w/]+\.pm) in @INC'
-        command: apt-file search {file}
+        pattern: 'locate (?P<name>[\w/]+\.pm) in @INC'
+        command: apt-file search {name}
         example: "Can't locate File/Which.pm in @INC (you may need to install the File::Which module)"
-      - text: pkg-config search path
-        pattern: 'Package (?P<file>[\w.+-]+) was not found'
-        command: apt-file search {file}.pc
-        example: "Package libdrm was not found in the pkg-config search path."
       - text: required package
         pattern: '^(?:A required package was|The following required packages were) not found'
-        values: {file: a package that pkg-config knows}
+        values: {name: a package that pkg-config knows}
         example: A required package was not found
       - text: they are set to NOTFOUND
-        after: 'CMake files: (?P<file>\w+)'
+        after: 'CMake files: (?P<name>\w+)'
         example: |
           CMake Error: The following variables are used in this project, but they are set to NOTFOUND.
           Please set them or make sure they are set and tested correctly in the CMake files:
           NUMA_LIBRARY
-      - text: package configuration file provided by
-        after: '^Could not find a package configuration file provided by "(?P<file>[\w+-]+)"'
-        unless_nearby: By not providing
-        example: 'Could not find a package configuration file provided by "msgpack" with any of'
-      - text: No rule to make target
-        pattern: 'target .(?P<file>/(?:usr|opt|lib)[\w./+-]+)., needed by'
-        example: "make[2]: *** No rule to make target '/usr/lib64/libnuma.so', needed by 'liba.so'.  Stop."
 
   - kind: wrong-compiler
     cause: HIP flags were given to a compiler that is not ROCm's clang.
@@ -595,6 +707,7 @@ rules:
         pattern: '/include/hip/\S+ error: ._Float16. (?:does not name|was not declared)|error: .__builtin_amdgcn_\w+. was not declared'
         cause: GPU code was given to GCC, which cannot compile it.
         fix: Keep it in a .hip or .cu file, or compile with hipcc.
+        confidence: likely
         example: "/opt/rocm/include/hip/amd_detail/decls.h:70:9: error: '_Float16' does not name a type"
       - text: hipcc wrapper
         pattern: 'not supported|CMAKE_HIP_COMPILER is set to'
@@ -622,8 +735,8 @@ rules:
 
   - kind: compiler-broken
     role: symptom
-    cause: The compiler fails on CMake's test program. Its output, below this line, says why.
-    fix: Most often ROCm's clang lacks the C++ files of the newest GCC, or the device libraries.
+    cause: The compiler fails on CMake's test program.
+    fix: Its output, below this line, says why. Most often ROCm's clang lacks the C++ files of the newest GCC, or the device libraries.
     forms:
       - text: is not able to compile a simple test
         example: is not able to compile a simple test program.
@@ -632,9 +745,10 @@ rules:
         example: "CMake Error at /usr/share/cmake/Modules/CMakeTestHIPCompiler.cmake:73 (message):"
 
   - kind: half-operators-disabled
+    confidence: likely
     cause: PyTorch builds extensions without HIP's operators and conversions for half, and this source uses them.
     fix: Undefine the two macros.
-    command: export HIPCC_COMPILE_FLAGS_APPEND='-U__HIP_NO_HALF_OPERATORS__ -U__HIP_NO_HALF_CONVERSIONS__'
+    command: export HIPCC_COMPILE_FLAGS_APPEND="$HIPCC_COMPILE_FLAGS_APPEND -U__HIP_NO_HALF_OPERATORS__ -U__HIP_NO_HALF_CONVERSIONS__"
     forms:
       - text: "error: "
         pattern: 'error: (?:invalid operands to binary expression|no viable overloaded|no matching conversion for|cannot convert|no viable conversion from .(?:const )?(?:float|double|int)).*\b__half2?\b'
@@ -642,6 +756,7 @@ rules:
         example: "a.hip:9:14: error: invalid operands to binary expression ('__half' and '__half')"
 
   - kind: hip-platform-nvidia
+    confidence: likely
     cause: hipcc took this machine for an NVIDIA one and called nvcc.
     fix: Name the platform.
     command: export HIP_PLATFORM=amd
@@ -655,8 +770,8 @@ rules:
         example: |
           hipcc -c a.cpp
           sh: 1: /usr/local/cuda/bin/nvcc: not found
-      - text: fatal error
-        pattern: '/(?:nvidia|nvcc)_detail/\S+ fatal error: '
+      - missing: header
+        when: {file: '/(?:nvidia|nvcc)_detail/'}
         example: "/opt/rocm/include/hip/nvidia_detail/api.h:26:10: fatal error: cuda_runtime_api.h: No such file or directory"
 
   - kind: kernel-too-large
@@ -676,15 +791,16 @@ rules:
 
   - kind: cxx-abi-mismatch
     role: symptom
+    confidence: likely
     cause: Parts of the build disagree on libstdc++'s string ABI.
     fix: Compile everything with the _GLIBCXX_USE_CXX11_ABI that this prints.
     command: python -c 'import torch; print(int(torch.compiled_with_cxx11_abi()))'
     forms:
-      - text: undefined reference to
-        pattern: "to .(?:c10|at|torch)::.*(?:__cxx11|std::string const)"
+      - missing: symbol
+        when: {name: '^(?:c10|at|torch)::.*(?:__cxx11|std::string const)'}
         example: "ld: a.o: undefined reference to `c10::Error::Error(c10::SourceLocation, std::string const&)'"
-      - text: ios_base_library_init
-        pattern: 'undefined'
+      - missing: symbol
+        when: {name: ios_base_library_init}
         role: cause
         cause: Code that was compiled with the headers of GCC 13 or later is linked with an older libstdc++.
         fix: Use one GCC for the host code, for clang's headers and for the link.

@@ -105,13 +105,16 @@ rules:
         example: "So, because app depends on torch (2.6.0+rocm6.2), version solving failed."
 
   - kind: extension-binary-missing
+    confidence: likely
     cause: The package has no compiled part for this ROCm.
     fix: Build it from source against the installed torch, or take a wheel for this ROCm release.
     command: python -c 'import torch; print(torch.__version__, torch.version.hip)'
     forms:
       - text: binary not found at
+        confidence: certain
         example: "RuntimeError: Configured ROCm binary not found at /env/bitsandbytes/libbitsandbytes_rocm71.so"
       - text: Could not find the bitsandbytes
+        confidence: certain
         example: "Could not find the bitsandbytes ROCm binary at libbitsandbytes_rocm64.so"
       - text: Setup failed despite
         role: symptom
@@ -142,6 +145,7 @@ rules:
       - text: torch.distributed
         pattern: 'module .torch\.distributed. has no attribute|cannot import name \S+ from .torch\.distributed. '
         values: {feature: torch.distributed}
+        confidence: likely
         example: "AttributeError: module 'torch.distributed' has no attribute 'is_initialized'"
       - text: Distributed package doesn
         pattern: 'have (?P<feature>\w+) built in'
@@ -151,6 +155,7 @@ rules:
           torch.distributed.rpc was imported a second time after a failure. PyTorch 2.6 fails there
           when it is built without TensorPipe.
         fix: Build with USE_TENSORPIPE=1, or add the patch no-rpc-without-tensorpipe to the pin.
+        confidence: likely
         example: '  what():  generic_type: cannot initialize type "RpcBackendOptions": an object with that name is already defined'
       - text: requires compiling PyTorch with
         pattern: 'with (?P<feature>\w+)'

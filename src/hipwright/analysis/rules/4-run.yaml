@@ -12,19 +12,21 @@ rules:
         role: notice
         cause: pip fetched a stock torch for {package}, and that replaces a ROCm build.
         command: python -m pip install --no-deps {package}
+        confidence: likely
         example: "Collecting torch==2.6.0 (from torchaudio)"
       - text: Uninstalling torch-
         pattern: "Uninstalling torch-\\S*(?:rocm|git|a0)"
         after: "Successfully installed.* torch-[\\d.]+(?:\\+cu\\d+|\\+cpu)?(?: |$)"
         role: notice
+        explains: [no-gpu-visible]
         example: |
           Uninstalling torch-2.6.0+rocm6.4:
           Successfully installed torch-2.7.0 torchvision-0.22.0
       - text: Found no NVIDIA driver
-        cause: The installed torch is a CUDA build. Most often pip put it over the ROCm one.
+        cause: The installed torch is a CUDA build.
         example: "RuntimeError: Found no NVIDIA driver on your system."
       - text: The NVIDIA driver on your system is too old
-        cause: The installed torch is a CUDA build. Most often pip put it over the ROCm one.
+        cause: The installed torch is a CUDA build.
         example: "RuntimeError: The NVIDIA driver on your system is too old (found version 9010)."
 
   - kind: cpu-only-torch
@@ -59,6 +61,7 @@ rules:
         example: "ERROR: torch.whl is not a valid wheel filename."
 
   - kind: imported-from-source-tree
+    confidence: likely
     cause: Python imported the torch folder of the source tree, not the installed package.
     fix: Run Python from another folder.
     command: cd ~
@@ -76,12 +79,30 @@ rules:
       or Debian's), or build rocBLAS for this target. This lists what is there.
     command: find /opt/rocm/ /usr/lib -name 'TensileLibrary*gfx*.dat'
     values: {gfx: this GPU}
+    cases:
+      - &as_sibling
+        when: {sibling: .}
+        fix: Have the card run the code of its sibling, {sibling}.
+        command: export HSA_OVERRIDE_GFX_VERSION={override}
+      - &near_gfx1100
+        when: {gfx: 'gfx11(?:0[1-3]|5)'}
+        fix: >-
+          Take a build that has {gfx}, such as AMD's wheels for that target. HSA_OVERRIDE_GFX_VERSION=11.0.0 runs
+          gfx1100's code, which often works and can hang the GPU.
+        command: ""
+      - when: {gfx: '^$'}
+        fix: &by_relative >-
+          A card can run a sibling's code: set HSA_OVERRIDE_GFX_VERSION=10.3.0 for gfx1031 to gfx1036
+          (RX 6400 to 6750), or 10.1.0 for gfx1012 (RX 5500). Any other needs a build for its own target, which this prints.
+        command: &which_target rocminfo | grep -m1 -o 'gfx[0-9a-f]*'
     forms:
       - text: TensileLibrary
         pattern: "rocBLAS error: "
+        unless: Permission denied
         example: "rocBLAS error: Cannot read /opt/rocm/lib/rocblas/library/TensileLibrary.dat: Illegal seek for GPU arch : gfx803"
       - text: Could not initialize Tensile
         unless: No devices found
+        confidence: likely
         example: "rocBLAS error: Could not initialize Tensile library"
       - text: No such file or directory for GPU arch
         example: "No such file or directory for GPU arch : gfx1031"
@@ -91,6 +112,7 @@ rules:
       - text: rocblas_status_arch_mismatch
         example: "RuntimeError: rocBLAS failed with rocblas_status_arch_mismatch"
       - text: No Tensile solution found
+        confidence: likely
         example: "rocBLAS error: No Tensile solution found for { a_type: f16_r }"
 
   - kind: hipblaslt-unsupported-arch
@@ -103,34 +125,51 @@ rules:
         example: "RuntimeError: Attempting to use hipBLASLt on an unsupported architecture!"
       - text: rocblaslt error
         pattern: "TensileLibrary|Could not (?:load|initialize)"
+        confidence: likely
         example: "rocblaslt error: Could not load /opt/rocm/lib/hipblaslt/library/TensileLibrary.dat"
       - text: HIPBLAS_STATUS_NOT_SUPPORTED
         pattern: hipblasLt
+        confidence: likely
         example: "RuntimeError: CUDA error: HIPBLAS_STATUS_NOT_SUPPORTED when calling `hipblasLtMatmulAlgoGetHeuristic`"
       - text: HIPBLAS_STATUS_
         pattern: 'HIPBLAS_STATUS_NOT_SUPPORTED when calling|HIPBLAS_STATUS_\w+ when calling .?hipblasLt'
         unless: 'Warning|Will attempt to recover'
         role: symptom
         cause: hipBLASLt has no kernel for this matrix product on this GPU.
+        confidence: likely
         example: "RuntimeError: CUDA error: HIPBLAS_STATUS_NOT_SUPPORTED when calling `HIPBLAS_STATUS_NOT_SUPPORTED`"
 
   - kind: no-code-for-gpu
-    cause: torch, or a ROCm library that it loads, holds no code for this GPU.
-    fix: Build it with this GPU's target, which `rocminfo` prints. `hipwright verify` checks a wheel.
+    confidence: likely
+    cause: torch, or a library that it loads, holds no code that {gfx} can run.
+    fix: Install or build it for this target. `hipwright verify` checks a wheel.
     command: export PYTORCH_ROCM_ARCH={gfx}
-    values: {gfx: '"$(rocm_agent_enumerator | grep -v -m1 gfx000)"'}
+    values: {gfx: this GPU}
+    cases:
+      - when: {nearby: 'kpack|hipErrorInvalid(?:Image|KernelFile)|kernel image is invalid|invalid kernel file'}
+        fix: >-
+          Check that the wheel is one for this GPU. If it keeps its kernels in .kpack files, install the device package for
+          your target, and remove any empty file, such as one for xnack, that is chosen in its place. This lists them.
+        command: find "$(python -c 'import site; print(site.getsitepackages()[0])')" -name '*.kpack' -ls
+      - *as_sibling
+      - *near_gfx1100
+      - {when: {gfx: '^$'}, fix: *by_relative, command: *which_target}
     forms:
       - text: hipErrorNoBinaryForGpu
+        confidence: certain
         example: '"hipErrorNoBinaryForGpu: Unable to find code object for all current devices!"'
       - text: invalid device function
         example: "torch.AcceleratorError: HIP error: invalid device function"
       - text: hipErrorInvalidDeviceFunction
         example: "RuntimeError: HIP error: hipErrorInvalidDeviceFunction"
       - text: no kernel image is available
+        confidence: certain
         example: "RuntimeError: HIP error: no kernel image is available for execution on the device"
       - text: No device code available
+        confidence: certain
         example: "what():  No device code available for function: _Z4fillPf, for agent: gfx803"
       - text: No compatible code objects found
+        confidence: certain
         example: ":1:hip_fatbin.cpp :691 : No compatible code objects found for: gfx1031"
       - text: HSA_STATUS_ERROR_INVALID_ISA
         example: "aborting with error : HSA_STATUS_ERROR_INVALID_ISA: The instruction set architecture is invalid."
@@ -142,28 +181,36 @@ rules:
         pattern: 'hipErrorInvalid(?:Image|KernelFile)'
         example: "RuntimeError: HIP error: hipErrorInvalidImage"
       - text: Cannot find CO in the bundle
+        confidence: certain
         example: ":1:hip_fatbin.cpp :270 : Cannot find CO in the bundle for ISA: amdgcn-amd-amdhsa--gfx1031"
       - text: kpack code objects
         pattern: 'Could not find'
         example: ":1:hip_fatbin.cpp :860 : Could not find device type specific kpack code objects"
       - text: shared object initialization failed
         role: symptom
+        confidence: guess
         example: "RuntimeError: HIP error: shared object initialization failed"
       - text: hipErrorSharedObjectInitFailed
         role: symptom
+        confidence: guess
         example: "RuntimeError: HIP error: hipErrorSharedObjectInitFailed"
       - text: Cannot find Symbol
         pattern: 'hip_\w+\.cpp'
         role: symptom
+        confidence: guess
         example: ":0:hip_global.cpp :110 : Cannot find Symbol with name: _Z4fillPf"
       - text: HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION
         cause: The GPU was given code for another target, as a wrong HSA_OVERRIDE_GFX_VERSION does.
         example: "aborting with error : HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION: The agent attempted to execute an illegal shader instruction."
 
   - kind: kfd-not-mapped
-    cause: There is no /dev/kfd here. The container was not given it, or the amdgpu driver is not loaded.
+    cause: ROCm cannot reach the amdgpu driver. It is not loaded, or the container was not given /dev/kfd.
     fix: Give the container the GPU's devices. Outside a container, load amdgpu.
     command: docker run --device /dev/kfd --device /dev/dri --group-add video IMAGE
+    cases:
+      - when: {system: wsl}
+        fix: WSL has no amdgpu driver. Install AMD's runtime for WSL, which goes through /dev/dxg, and put its libhsa-runtime64 in place of the one in torch/lib.
+        command: ""
     forms:
       - text: /dev/kfd
         pattern: "(?i)no such file|not found|does not exist|nicht gefunden|Aucun fichier|Нет такого|没有那个"
@@ -195,11 +242,15 @@ rules:
 
   - kind: no-gpu-visible
     role: symptom
-    cause: The HIP runtime sees no GPU that it supports.
+    cause: The program sees no GPU that it can use.
     fix: >-
       Check that torch is a ROCm build, that rocminfo lists the card, that you may open /dev/kfd,
       and that HIP_VISIBLE_DEVICES is not hiding it.
     command: rocminfo; ls -l /dev/kfd /dev/dri
+    cases:
+      - when: {system: wsl}
+        fix: In WSL, put the libhsa-runtime64 of AMD's runtime for WSL in place of the one in torch/lib.
+        command: ""
     forms:
       - text: No HIP GPUs are available
         example: "RuntimeError: No HIP GPUs are available"
@@ -235,6 +286,7 @@ rules:
         example: "RuntimeError: Attempting to deserialize object on a CUDA device but torch.cuda.is_available() is False."
 
   - kind: wrong-device-index
+    confidence: likely
     cause: The program asked for a GPU that is not among the visible ones.
     fix: Set only one of these variables. Each filters what the one below it left, and numbers start again at 0.
     command: env | grep _VISIBLE_DEVICES
@@ -259,7 +311,8 @@ rules:
         example: ":1:rocvirtual.cpp :2900 : Pcie atomics not enabled, hostcall not supported"
       - text: cannot be performed in the present state
         role: symptom
-        cause: HIP refused to launch a kernel, most often one that needs PCIe atomics in a slot without them.
+        cause: HIP refused a kernel that needs PCIe atomics, in a slot without them.
+        confidence: likely
         example: "RuntimeError: HIP error: the operation cannot be performed in the present state"
 
   - kind: gpu-out-of-memory
@@ -300,17 +353,35 @@ rules:
       - text: GPU fault detected
         example: "amdgpu 0000:03:00.0: GPU fault detected: 146 0x0000480c"
 
+  - kind: miopen-compiler-missing
+    cause: Debian's MIOpen 6.4 compiles its kernels with {name}, which only the machine that built the package had.
+    fix: >-
+      Use `hipwright run`, whose Debian toolchain has this mended. Or keep torch away from MIOpen with
+      torch.backends.cudnn.enabled = False, which makes convolutions slower.
+    forms:
+      - missing: program
+        when: {name: '^/build/\S*miopen\S*/clang'}
+        example: "sh: 1: /build/reproducible-path/miopen-6.4.3+dfsg/build/clang-21: not found"
+
   - kind: miopen-failure
     role: symptom
-    cause: MIOpen could not find or compile a kernel. The lines before this one say why.
-    fix: It compiles at run time, so it needs the C++ headers and a cache that it can write. Try an empty cache.
-    command: export MIOPEN_USER_DB_PATH="$(mktemp -d)" MIOPEN_CUSTOM_CACHE_DIR="$(mktemp -d)"
+    cause: MIOpen failed to find, compile or run a kernel.
+    fix: >-
+      Its own messages, which MIOPEN_ENABLE_LOGGING=1 adds to, say why. To go on without it,
+      set torch.backends.cudnn.enabled = False.
+    cases:
+      - when: {nearby: '(?i)sqlite|database|\.u?k?db\b|lockfile|read-only|permission denied'}
+        confidence: likely
+        cause: MIOpen cannot use its kernel cache, which is damaged, read-only or shared by several processes.
+        fix: Give it an empty cache on a local disk.
+        command: export MIOPEN_USER_DB_PATH="$(mktemp -d)" MIOPEN_CUSTOM_CACHE_DIR="$(mktemp -d)"
     forms:
       - text: "RuntimeError: miopenStatus"
         example: "RuntimeError: miopenStatusInternalError"
       - text: MIOpen Error
         example: "MIOpen Error: sqlite_db.cpp:209: Internal error while accessing SQLite database"
       - text: "MIOpen(HIP): Error"
+        unless: ValidateGcnAssembler
         example: "MIOpen(HIP): Error [Compile] naive_conv.cpp: HIPRTC_ERROR_COMPILATION (6)"
       - text: "miopen::Exception"
         example: "terminate called after throwing an instance of 'miopen::Exception'"
@@ -332,6 +403,7 @@ rules:
         pattern: ValueError
         example: "ValueError: numpy.dtype size changed, may indicate binary incompatibility."
       - text: multiarray failed to import
+        confidence: likely
         example: "ImportError: numpy.core.multiarray failed to import"
       - text: module compiled against A
         command: python -m pip install --upgrade numpy
@@ -341,12 +413,16 @@ rules:
         example: "RuntimeError: module compiled against API version 0x10 but this version of numpy is 0xe"
       - text: Numpy is not available
         role: symptom
+        confidence: likely
         example: "RuntimeError: Numpy is not available"
 
   - kind: glibcxx-version
     cause: The libstdc++ in use lacks {version}. It is older than the one that the code was built with.
-    fix: In conda, update its libstdc++ or use another Python. Elsewhere, run where it was built.
-    command: conda install -c conda-forge libstdcxx-ng
+    fix: Install a newer libstdc++, or run the code where it was built.
+    cases:
+      - when: {python: conda}
+        fix: Update conda's libstdc++, or use a Python from outside conda.
+        command: conda install -c conda-forge libstdcxx-ng
     forms:
       - text: GLIBCXX_3
         pattern: "(?P<version>GLIBCXX_[\\d.]+). not found"
@@ -354,8 +430,8 @@ rules:
       - text: CXXABI_1
         pattern: "(?P<version>CXXABI_[\\d.]+). not found"
         example: "ImportError: /env/lib/libstdc++.so.6: version `CXXABI_1.3.15' not found"
-      - text: undefined reference to
-        pattern: "@(?P<version>(?:GLIBCXX|CXXABI)_[\\d.]+)"
+      - missing: symbol
+        when: {name: '@(?P<version>(?:GLIBCXX|CXXABI)_[\d.]+)'}
         example: "ld: libamdhip64.so: undefined reference to `std::condition_variable::wait@GLIBCXX_3.4.30'"
 
   - kind: glibc-version
@@ -366,9 +442,9 @@ rules:
       - text: GLIBC_
         pattern: "(?P<version>GLIBC_[\\w.]+). not found"
         example: "ImportError: /lib/x86_64-linux-gnu/libm.so.6: version `GLIBC_2.43' not found"
-      - text: undefined reference to
-        pattern: '@(?P<version>GLIBC_[\w.]+)'
-        cause: A library needs {version}, and the C library that the linker uses, often conda's, is older.
+      - missing: symbol
+        when: {name: '@(?P<version>GLIBC_[\w.]+)'}
+        cause: A library needs {version}, and the C library in use, often conda's, is older.
         fix: Link with the system's compiler, or install a newer sysroot.
         example: "ld: /opt/rocm/lib/libamdhip64.so: undefined reference to `dlopen@GLIBC_2.34'"
 
@@ -387,6 +463,7 @@ rules:
     command: docker run --shm-size 8G IMAGE
     forms:
       - text: "killed by signal: Bus error"
+        confidence: likely
         example: "RuntimeError: DataLoader worker (pid 81) is killed by signal: Bus error."
       - text: insufficient shared memory
         example: "ERROR: Unexpected bus error encountered in worker. This might be caused by insufficient shared memory (shm)."
@@ -397,43 +474,48 @@ rules:
         example: "RuntimeError: unable to write to file </torch_81_1>"
 
   - kind: rocm-runtime-lib-missing
-    cause: The loader does not find ROCm's {library}.
+    cause: The loader does not find ROCm's {name}.
     fix: Put ROCm's libraries on its path. If that file is not there, install the ROCm release that the code was built for.
     command: export LD_LIBRARY_PATH="${ROCM_PATH:-/opt/rocm}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+    cases:
+      - when: {toolchain: .}
+        fix: Add the package that has it to `system_packages` in the pin.
+        command: ""
+      - when: {rocm: pip, system: ^$}
+        fix: Install rocm[libraries] of the same release as torch. For a program that does not import torch first, add its folder to the path.
+        command: export LD_LIBRARY_PATH="$(rocm-sdk path --root)/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
     forms:
-      - text: cannot open shared object file
-        pattern: "(?P<library>lib(?:roc|hip|amd|hsa|rccl|MIOpen|miopen|aotriton|hc_|mcwamp)[\\w.+-]*): cannot open"
+      - missing: library
+        when: {stem: '^(?:roc|hip|amd|hsa|rccl|miopen|aotriton|hc_|mcwamp)', stage: load}
         example: "ImportError: libamdhip64.so.6: cannot open shared object file: No such file or directory"
-      - text: "ImportError: lib"
-        pattern: "(?P<library>lib(?:roc|hip|amd|hsa|rccl|MIOpen|miopen|aotriton|hc_|mcwamp)[\\w.+-]*): (?:Kann die|Ne peut ouvrir|невозможно открыть|无法打开|no se puede)"
-        example: "ImportError: librocblas.so.4: Kann die Shared-Object-Datei nicht öffnen"
       - text: .dll
-        pattern: '(?i)(?:Error loading|Could not find module|Failed to load) \S*?(?P<library>(?:amdhip|amd_comgr|hip|roc|miopen|aotriton)[\w-]*\.dll)'
+        pattern: '(?i)(?:Error loading|Could not find module|Failed to load) \S*?(?P<name>(?:amdhip|amd_comgr|hip|roc|miopen|aotriton)[\w-]*\.dll)'
         fix: Install the ROCm release that the code was built for, and put its bin folder on PATH.
         command: ""
         example: "FileNotFoundError: Could not find module 'hiprtc0605.dll' (or one of its dependencies)."
-      - text: "=> not found"
-        pattern: '^(?P<library>lib(?:roc|hip|amd|hsa|rccl|MIOpen)[\w.+-]*) =>'
-        role: symptom
-        example: "libhipblas.so.2 => not found"
       - text: cannot locate
-        pattern: 'Error: cannot locate (?P<library>libamdhip64\S*)'
+        pattern: 'Error: cannot locate (?P<name>libamdhip64\S*)'
         example: "RuntimeError: cannot locate libamdhip64.so after attempted paths ['/opt/rocm/lib']"
 
   - kind: shared-library-missing
     role: symptom
-    cause: The loader does not find {library}.
+    cause: The loader does not find {name}.
     fix: Install the package that has it, or add its folder to LD_LIBRARY_PATH.
-    command: apt-file search {library}
+    command: apt-file search {name}
     forms:
-      - text: cannot open shared object file
-        pattern: "(?:Error|error while loading).*?(?P<library>[\\w.+-]+): cannot open"
+      - missing: library
+        when: {stage: load}
+        pattern: 'Error|error while loading'
+        cases:
+          - when: {package: ., system: ^$}
+            fix: Install it (under `hipwright run`, with --apt), or add its folder to LD_LIBRARY_PATH.
+            command: sudo apt install {package}
         example: "ImportError: libopenblas.so.0: cannot open shared object file: No such file or directory"
       - text: WinError 12
-        pattern: 'WinError 12[67]\](?:.*Error loading "(?:[^"]*[/\\])?(?P<library>[\w.+-]+)")?'
+        pattern: 'WinError 12[67]\](?:.*Error loading "(?:[^"]*[/\\])?(?P<name>[\w.+-]+)")?'
         unless: '(?i)[/\\"](?:amdhip|amd_comgr|hip|roc|miopen)[\w-]*\.dll'
-        values: {library: a DLL}
-        cause: Windows cannot load {library}, or a DLL that it needs.
+        values: {name: a DLL}
+        cause: Windows cannot load {name}, or a DLL that it needs.
         fix: Install torch and ROCm from the same release, and the Visual C++ runtime.
         command: ""
         example: "OSError: [WinError 126] The specified module could not be found. Error loading \"C:\\env\\torch\\lib\\shm.dll\""
@@ -442,12 +524,10 @@ rules:
         fix: Install torch and ROCm from the same release, and the Visual C++ runtime.
         command: ""
         example: "ImportError: DLL load failed while importing _C: The specified module could not be found."
-      - text: "Error: lib"
-        pattern: 'Error: (?P<library>lib[\w.+-]+): (?:Kann die|Ne peut ouvrir|невозможно открыть|无法打开|no se puede)'
-        example: "OSError: libmpi.so.40: Ne peut ouvrir le fichier d'objet partagé"
 
   - kind: cpu-instruction-missing
     role: symptom
+    confidence: likely
     cause: The program ran an instruction that this CPU lacks, often AVX or AVX2.
     fix: Build it on this machine. This shows what the CPU has.
     command: grep -o 'avx[^ ]*' /proc/cpuinfo | sort -u
@@ -483,6 +563,7 @@ rules:
         example: "RuntimeError: FlashAttention only supports AMD MI200 GPUs or newer."
       - text: No available kernel
         pattern: 'Error: No available kernel'
+        confidence: likely
         example: "RuntimeError: No available kernel. Aborting execution."
       - text: No operator found for
         pattern: 'memory_efficient_attention'

@@ -3,7 +3,7 @@ format: 1
 rules:
   - kind: collective-failure
     role: symptom
-    cause: RCCL could not connect the GPUs, or one of the ranks stopped answering.
+    cause: RCCL, which connects the GPUs, failed or timed out.
     fix: Run again with its log on. If it fails between two GPUs, try NCCL_P2P_DISABLE=1 and iommu=pt.
     command: export NCCL_DEBUG=INFO
     forms:
@@ -41,8 +41,8 @@ rules:
 
   - kind: gpu-kernel-failure
     role: symptom
-    cause: A kernel stopped with an exception, such as a failed assertion on an index.
-    fix: Run the kernels one at a time to see which, or run the same inputs on the CPU for a clear message.
+    cause: A kernel stopped with an exception.
+    fix: Often an index is out of range. Run the kernels one at a time to see which, or run the same inputs on the CPU for a clear message.
     command: export AMD_SERIALIZE_KERNEL=3
     forms:
       - text: HSA_STATUS_ERROR_EXCEPTION
@@ -65,26 +65,31 @@ rules:
         after: 'lib(?:amdhip64|hsa-runtime64)\.so[\d.]*(?:\(| |$)|torch/cuda/__init__\.py'
         unless: 'clang|gcc|[cg]\+\+'
         unless_nearby: ' -o '
+        confidence: likely
         example: |
           Thread 1 "python" received signal SIGSEGV, Segmentation fault.
           0x00007f00 in ?? () from /opt/rocm/lib/libamdhip64.so.6
       - text: access violation
         after: 'amdhip64|torch.cuda.__init__\.py'
+        confidence: likely
         example: |
           Windows fatal exception: access violation
             File "C:\env\torch\cuda\__init__.py", line 180 in is_available
 
   - kind: undefined-symbol
     role: symptom
-    cause: "{library} needs a symbol that no loaded library has."
+    cause: No library that is linked or loaded defines {name}.
     fix: Build it again in an empty build folder, against the libraries that it runs with.
+    cases:
+      - when: {stage: link}
+        fix: Find the file or library that should define it, and see why the build leaves that out.
     forms:
-      - text: "undefined symbol: "
-        pattern: '(?:Error|lookup error|library): (?P<library>\S+): undefined symbol'
+      - missing: symbol
         example: "ImportError: /env/ext/_C.so: undefined symbol: _Z13launch_kernelPf"
 
   - kind: python-package-mismatch
     role: symptom
+    confidence: likely
     cause: The installed {module} lacks a name that another package imports, so their versions do not match.
     fix: Install the versions that were released together, best in a new environment.
     command: python -m pip check

@@ -16,7 +16,6 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-import cxxfilt  # type: ignore[import-untyped]
 import msgpack  # type: ignore[import-untyped]
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import NoteSection, SymbolTableSection
@@ -79,13 +78,6 @@ def is_named(symbol: str, name: str) -> bool:
         if not symbol.startswith("_ZN"):
             break
     return last == name
-
-
-def demangled(symbol: str) -> str:
-    try:
-        return str(cxxfilt.demangle(symbol))
-    except cxxfilt.Error:
-        return symbol
 
 
 def _metadata(elf: ELFFile) -> list[dict[str, Any]]:

@@ -24,7 +24,8 @@ _ENDINGS = ("]", "ordering")
 # Wherever a terminal breaks the warning, one of these stays whole.
 _WARNING_WORDS = {"not unrolled", "the optimizer was", "unrolled:"}
 _REASON_WORDS = {"unroll loop ", "against unrolling"}
-_JOB_WORDS = {"] Building ", "] Linking ", "] Generating ", " -c ", " generated"}
+_TRAILER_WORD = " generated"
+_PROGRESS_WORDS = {"] Building ", "] Linking ", "] Generating ", " -c "}
 
 _SEVERITY = re.compile(r"(?:^|(?<=[: ]))(warning|error|remark|note):")
 _UNROLL = re.compile(r"(?:(?:vectorized)?loop|scalarremainderloopaftervectorization)notunrolled")
@@ -183,7 +184,8 @@ class _Reader:
                 location.reasons.append(text)
 
     def read(self) -> Warnings:
-        for hit in scan(self._log, _WARNING_WORDS | _REASON_WORDS | _JOB_WORDS, numbered=False):
+        words = {*_WARNING_WORDS, *_REASON_WORDS, _TRAILER_WORD}
+        for hit in scan(self._log, words, _PROGRESS_WORDS, numbered=False):
             text = hit.text.lstrip()
             if not hit.words.isdisjoint(_WARNING_WORDS):
                 self._warning(hit)

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from pathlib import Path, PurePosixPath
 
-from hipwright.analysis.unroll.kernels import demangled, is_named, looping_kernels
+from hipwright.analysis.unroll.kernels import is_named, looping_kernels
 from hipwright.analysis.unroll.model import UNKNOWN, Kernel, Site
+from hipwright.analysis.wordings import demangled
 from hipwright.wheels.bundles import DamagedCode
 
 MAX_LISTED = 25

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from hipwright.analysis import origins
 from hipwright.analysis.logfile import Log
 from hipwright.analysis.runs import BUILD_LOG, COMPILER_LOG, Build, log_in, summary_beside
 from hipwright.analysis.unroll import sources
@@ -53,9 +54,9 @@ def _use_host_paths(site: Site, builds: Sequence[Build]) -> None:
             return file
         trees = (each.tree for each in builds if each.tree and each.tree_inside)
         tree = None if file.startswith("/") else next(trees, None)
-        return str(tree / file if tree else sources.host_path(file, builds) or file)
+        return str(tree / file if tree else origins.host_path(file, builds) or file)
 
-    site.file = str(sources.host_path(site.file, builds) or site.file)
+    site.file = str(origins.host_path(site.file, builds) or site.file)
     by_source: dict[str, Counter[str]] = defaultdict(Counter)
     for source, counts in site.by_source.items():
         by_source[on_host(source)].update(counts)
@@ -83,7 +84,7 @@ def unroll_log(log: Path, tree: Path | None = None, binaries: Sequence[Path] = (
     builds = [Build(tree=tree.absolute())] if tree else run.builds
 
     notes = source.notes
-    sources.forget_files()
+    origins.forget_files()
     for site in sites:
         sources.describe(site)
         if site.line and (note := sources.trace(site, _trees_for(site, builds))):

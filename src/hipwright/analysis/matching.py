@@ -1,0 +1,130 @@
+"""Trying the rules on the lines that the scanner hands out."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from hipwright.analysis import cmake_messages
+from hipwright.analysis.first_error import CONFIGURED, is_quotation
+from hipwright.analysis.lines import joined
+from hipwright.analysis.patterns import word_of
+from hipwright.analysis.rules import Form, Role, Rule
+from hipwright.analysis.scan import Hit
+from hipwright.analysis.wordings import Wording, wordings
+from hipwright.secrets import Redactor
+
+_NEARBY_LINES = 12
+
+
+class _Entry(NamedTuple):
+    place: int
+    rule: Rule
+    form: Form
+    wording: Wording
+
+    @property
+    def role(self) -> Role:
+        return self.form.role or self.rule.role
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return self.rule.kind, self.role, *self.form.explains
+
+
+@dataclass(frozen=True)
+class Match:
+    """A line that fits a form. `word` is the text that it was found by."""
+
+    rule: Rule
+    form: Form
+    role: Role
+    values: dict[str, str]
+    text: str
+    word: str
+    line: int
+    order: int
+    part: str | None
+
+
+class Matcher:
+    """Finds the first line that fits each kind. The first rule that fits a line takes it."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._entries: dict[str, list[_Entry]] = defaultdict(list)
+        every = ((r, form, each) for r in rules for form in r.forms for each in form.wordings())
+        for place, (rule, form, wording) in enumerate(every):
+            self._entries[word_of(wording.text)].append(_Entry(place, rule, form, wording))
+        self._redact = Redactor()
+        self.found: dict[tuple[str, ...], Match] = {}
+        self.words = {*self._entries, CONFIGURED, cmake_messages.ERROR}
+
+    def read(self, hit: Hit) -> None:
+        line = hit.text.strip()
+        if line.startswith(CONFIGURED):
+            # Configure tries things that fail, and it has survived these.
+            self.found = {key: each for key, each in self.found.items() if each.role != "symptom"}
+        self._try(hit, line, hit.words & self.words)
+        if line.startswith(cmake_messages.ERROR):
+            self._read_cmake_error(hit)
+
+    def _read_cmake_error(self, hit: Hit) -> None:
+        lines = [hit.text, *cmake_messages.body(hit)]
+        start = hit.text.strip()
+        message = joined([start.partition(": ")[2], *lines[1:]])
+        known = set(self.found)
+        self._try(hit, message, [word for word in self._entries if word in message])
+        for key in self.found.keys() - known:
+            match = self.found[key]
+            below = next((n for n, each in enumerate(lines) if match.word in each), 0)
+            self.found[key] = replace(match, line=match.line + below, order=match.order + below)
+
+    def _fitting(self, line: str, words: Iterable[str]) -> list[tuple[_Entry, dict[str, str]]]:
+        entries = sorted(each for word in words for each in self._entries.get(word, ()))
+        # A catch-all gets a line only if no rule that knows more takes it.
+        entries.sort(key=lambda each: each.role == "symptom")
+        fitting = (each for each in entries if each.wording.text in line)
+        read = ((e, e.wording.read(line)) for e in fitting if e.form.fits_line(line))
+        return [(entry, worded) for entry, worded in read if worded is not None]
+
+    def _try(self, hit: Hit, line: str, words: Iterable[str]) -> None:
+        line = self._redact(line)
+        fitting = self._fitting(line, words)
+        if is_quotation(hit):
+            fitting = [each for each in fitting if each[0].role == "clue"]
+        if all(entry.key in self.found for entry, _ in fitting):
+            return
+        is_error = hit.text.lstrip().startswith(cmake_messages.ERROR)
+        earlier = [hit.text] * is_error + hit.before(_NEARBY_LINES)
+        nearby = (joined(reversed(earlier)), joined(hit.after(_NEARBY_LINES)))
+        before, after = map(self._redact, nearby)
+        is_warning = cmake_messages.is_in_warning(earlier)
+        for entry, worded in fitting:
+            _, rule, form, wording = entry
+            if is_warning and entry.role in ("cause", "symptom"):
+                continue
+            if (values := form.captures(worded, line, before, after)) is not None:
+                place = (hit.number, hit.order, hit.part)
+                match = Match(rule, form, entry.role, values, line, wording.text, *place)
+                self.found.setdefault(entry.key, match)
+                if entry.role != "clue":
+                    return
+
+
+class Circumstances:
+    """Collects what a log tells of its machine: how ROCm was installed, the system and the GPU."""
+
+    def __init__(self) -> None:
+        self._wordings = wordings().circumstances
+        self._found: dict[int, dict[str, str]] = {}
+        self.words = {word_of(each.text) for each in self._wordings}
+
+    def read(self, hit: Hit) -> None:
+        for place, wording in enumerate(self._wordings):
+            if place not in self._found and (values := wording.read(hit.text.strip())):
+                self._found[place] = values
+                self.words.discard(word_of(wording.text))
+
+    def values(self) -> dict[str, str]:
+        ranked = (self._found[place] for place in sorted(self._found, reverse=True))
+        return {name: value for each in ranked for name, value in each.items()}

@@ -1,0 +1,104 @@
+"""Advice for a build of hipwright's, which sees neither the shell's variables nor its packages.
+
+A rule's command is written for a build by hand. Here it becomes lines of a pin.
+"""
+
+import shlex
+from collections import defaultdict
+from pathlib import PurePath
+from string import Template
+from typing import Any
+
+import yaml
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from hipwright.analysis.rules import Advice
+from hipwright.analysis.runs import Request
+from hipwright.files import digest
+from hipwright.program import own_command
+
+# These ask about the machine or repair it, so they work as they stand.
+_FOR_THE_MACHINE = ("df ", "free ", "ulimit ", "namei ", "apt-file ")
+_APT = ["sudo", "apt", "install"]
+_PIP = ["python", "-m", "pip", "install"]
+
+
+def _variables(words: list[str], current: dict[str, str]) -> dict[str, Any]:
+    keys: dict[str, dict[str, Any]] = defaultdict(dict)
+    for name, _, text in (each.partition("=") for each in words):
+        if name.startswith("USE_"):
+            keys["features"][name] = text != "0"
+        else:
+            keys["environment"][name] = Template(text).substitute(defaultdict(str, current)).strip()
+    return dict(keys)
+
+
+def _requirements(current: list[str], wanted: list[str]) -> list[str]:
+    by_name = {canonicalize_name(Requirement(each).name): each for each in current + wanted}
+    return list(by_name.values())
+
+
+def _pin_keys(advice: Advice, request: Request) -> dict[str, Any]:
+    """The keys that do in a pin what a command does in a shell. Empty if there are none."""
+    try:
+        words = shlex.split(advice.command)
+        if "$(" in advice.command or not {"&&", "|", ";"}.isdisjoint(words):
+            return {}
+        if words[:1] == ["export"]:
+            keys = _variables(words[1:], request.environment)
+            # After the variables, since a value from the log may hold a dollar sign.
+            for name, text in keys.get("environment", {}).items():
+                keys["environment"][name] = advice.filled(text, quoted=False)
+            return keys
+        words = [advice.filled(each, quoted=False) for each in words]
+        if words[: len(_APT)] == _APT:
+            return {"system_packages": [*request.system_packages, *words[len(_APT) :]]}
+        if words[: len(_PIP)] == _PIP:
+            key = "run_requirements" if request.stage == "verify" else "requirements"
+            return {key: _requirements(getattr(request, key), words[len(_PIP) :])}
+    except (ValueError, InvalidRequirement):
+        pass
+    return {}
+
+
+def _lines(keys: dict[str, Any]) -> list[str]:
+    def flow(value: Any) -> str:
+        return yaml.safe_dump([value], default_flow_style=True, width=10**6).strip()[1:-1]
+
+    return [f"{key}: {flow(value)}" for key, value in keys.items()]
+
+
+def _again(request: Request, **changed: str) -> str:
+    flags = request.flags | {name: [value] for name, value in changed.items()}
+    words = []
+    for name, values in flags.items():
+        words += [word for value in values for word in (f"--{name}", value)] or [f"--{name}"]
+    return shlex.join([*own_command(), request.task, *words])
+
+
+def _with_new_pin(keys: dict[str, Any], request: Request) -> str:
+    lines = _lines({"extends": request.pin, **keys})
+    # Under the same name the pin keeps its tree, with any edits in it.
+    name = PurePath(request.pin).stem if "/" in request.pin else request.pin
+    pin = PurePath("pins", f"fix-{digest(lines)[:6]}", f"{name}.yaml")
+    start = f"mkdir -p {pin.parent} && printf '%s\\n'"
+    write = " \\\n  ".join([start, *map(shlex.quote, lines), f"> {shlex.quote(str(pin))}"])
+    return f"{write}\n{_again(request, pin=str(pin))}"
+
+
+def fix_in_own_build(advice: Advice, request: Request) -> tuple[str, str]:
+    """The fix and its command. A log without its summary gives an empty request."""
+    fix, command = advice.filled(advice.fix), advice.filled(advice.command)
+    if command.startswith("export MAX_JOBS="):
+        return fix, _again(request, jobs=str(max(1, request.jobs // 2))) if request.pin else command
+    if command.startswith(_FOR_THE_MACHINE):
+        return fix, command
+    if request.toolchain == "host" and command.startswith("sudo "):
+        return fix, command
+    if not (keys := _pin_keys(advice, request)):
+        return fix, ""
+    if not request.pin:
+        return "\n  ".join([f"{fix} Add this to the pin:", *_lines(keys)]), ""
+    how = "This writes a pin that does so, and builds with it."
+    return f"{fix} {how}", _with_new_pin(keys, request)

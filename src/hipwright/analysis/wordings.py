@@ -1,0 +1,82 @@
+"""What rules need not repeat: how each tool says that a thing is missing, and who provides it."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import cxxfilt  # type: ignore[import-untyped]
+from pydantic import Field
+
+from hipwright.analysis.patterns import FixedText, Pattern, compiled, groups, load_bundled
+from hipwright.recipe.yamlfile import Model, Versioned
+
+Thing = Literal["symbol", "declaration", "header", "library", "cmake-package", "program", "module"]
+_AFFIXES = re.compile(r"^lib|\..*")
+
+
+class Wording(Model):
+    """A kind of line, and the values that it gives."""
+
+    text: FixedText
+    pattern: Pattern = ""
+    unless: Pattern | None = None
+    values: dict[str, str] = Field(default_factory=dict)
+    example: str
+
+    def read(self, line: str) -> dict[str, str] | None:
+        if self.text not in line or (self.unless and compiled(self.unless).search(line)):
+            return None
+        found = groups(self.pattern, line)
+        return None if found is None else self.values | found
+
+
+class _Wordings(Versioned):
+    missing: dict[Thing, list[Wording]]
+    circumstances: list[Wording]
+
+
+class _Component(Model):
+    stems: list[str] = Field(default_factory=list)
+    amd: str
+    debian: str = ""
+
+
+class _Providers(Versioned):
+    rocm: dict[str, _Component]
+    debian: dict[str, list[str]]
+    programs: dict[str, list[str]]
+    pypi: dict[str, list[str]]
+
+
+@cache
+def wordings() -> _Wordings:
+    return load_bundled(_Wordings, Path(__file__).with_name("wordings.yaml"))
+
+
+@cache
+def _providers() -> _Providers:
+    return load_bundled(_Providers, Path(__file__).with_name("providers.yaml"))
+
+
+def demangled(symbol: str) -> str:
+    try:
+        return str(cxxfilt.demangle(symbol))
+    except cxxfilt.Error:
+        return symbol
+
+
+def about(thing: Thing, name: str) -> dict[str, str]:
+    """The values for a missing thing, which are the same whichever tool has named it."""
+    if thing == "symbol":
+        symbol, at, version = name.replace(", version ", "@").partition("@")
+        return {"name": f"{demangled(symbol)}{at}{version}"}
+    step = name.partition("/")[0] if thing == "header" else name.rpartition("/")[2]
+    stem = _AFFIXES.sub("", step).lower()
+    providers = _providers()
+    table = {"module": providers.pypi, "program": providers.programs}.get(thing, providers.debian)
+    values = {"stem": stem, "package": next((e for e, stems in table.items() if stem in stems), "")}
+    for component, names in providers.rocm.items() if thing != "module" else ():
+        if stem in (component, *names.stems):
+            return values | {"component": component, "amd": names.amd, "debian": names.debian}
+    return values

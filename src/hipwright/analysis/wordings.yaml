@@ -1,0 +1,233 @@
+format: 1
+
+# How each tool says that something is missing. A rule's form names the thing with `missing`, and
+# then fits all of its wordings. `name` is what is missing, and `file` is what needs it.
+missing:
+  symbol:
+    - text: undefined reference to
+      pattern: '(?:(?P<file>[^\s:]+):\S* )?undefined reference to (?:symbol )?[`\x27‘](?P<name>[^\x27’]+)'
+      values: {stage: link}
+      example: "/usr/bin/ld: {file}: undefined reference to `{name}'"
+    - text: icht definierter Verweis auf
+      pattern: &quoted_symbol '(?:(?P<file>[^\s:]+) ?:\S* )?[^:«»]+[«»] ?(?P<name>[^«»]*[^«» ])'
+      values: {stage: link}
+      example: "/usr/bin/ld: {file}: Nicht definierter Verweis auf »{name}«"
+    - text: référence indéfinie vers
+      pattern: *quoted_symbol
+      values: {stage: link}
+      example: "/usr/bin/ld : {file} : référence indéfinie vers « {name} »"
+    - text: неопределённая ссылка на
+      pattern: *quoted_symbol
+      values: {stage: link}
+      example: "/usr/bin/ld: {file}: неопределённая ссылка на «{name}»"
+    - text: " undefined "
+      pattern: '(?:lld|lld-link|mold): error: undefined (?:hidden |protected )?(?:symbol|reference[^:]*): (?:__declspec\(dllimport\) )?(?P<name>.+)'
+      values: {stage: link}
+      example: "ld.lld: error: undefined symbol: {name}"
+    - text: unresolved external symbol
+      pattern: 'LNK\d+: unresolved external symbol (?:__imp_)?(?P<name>"[^"]+"|\S+)'
+      values: {stage: link}
+      example: "a.obj : error LNK2019: unresolved external symbol {name} referenced in function main"
+    - text: "undefined symbol: "
+      pattern: '(?P<file>[^\s:\x27"(]+): undefined symbol: (?P<name>[\w.@]*\w(?:, version [\w.]+)?)'
+      unless: 'error: undefined|Warning|WARNING|\(fatal\)'
+      values: {stage: load}
+      example: "ImportError: {file}: undefined symbol: {name}"
+    - text: not defined in file
+      pattern: '(?P<file>[^\s:]+): symbol (?P<name>\w+),? version'
+      values: {stage: load}
+      example: "ImportError: {file}: symbol {name} version V1 not defined in file liba.so with link time reference"
+
+  declaration:
+    - text: use of undeclared identifier
+      pattern: &clang_name '(?:(?P<file>[^\s:]+):\d+:\d+: )?error: [a-z ]+ \x27(?P<name>\w+)\x27(?: in (?:namespace )?\x27(?P<scope>[^\x27]+))?'
+      example: "{file}:1:2: error: use of undeclared identifier '{name}'"
+    - text: unknown type name
+      pattern: *clang_name
+      example: "{file}:1:2: error: unknown type name '{name}'"
+    - text: " named "
+      pattern: *clang_name
+      example: "{file}:1:2: error: no member named '{name}' in the global namespace"
+    - text: was not declared
+      pattern: &gcc_name '(?:(?P<file>[^\s:]+):\d+:\d+: )?error: [\x27‘](?:(?P<scope>[\w:]+)::)?(?P<name>\w+)[\x27’] (?:was not|has not|does not)'
+      example: "{file}:1:2: error: ‘{name}’ was not declared in this scope"
+    - text: has not been declared
+      pattern: *gcc_name
+      example: "{file}:1:2: error: '{name}' has not been declared"
+    - text: does not name a
+      pattern: *gcc_name
+      example: "{file}:1:2: error: '{name}' does not name a type"
+    - text: is not a member of
+      pattern: &gcc_member '(?:(?P<file>[^\s:]+):\d+:\d+: )?error: [\x27‘](?P<name>\w+)[\x27’] [a-z ]+ [\x27‘](?P<scope>[^\x27’]+)'
+      example: "{file}:1:2: error: '{name}' is not a member of 'a'"
+    - text: " in namespace "
+      pattern: *gcc_member
+      example: "{file}:1:2: error: '{name}' in namespace 'a' does not name a type"
+    - text: has no member named
+      pattern: '(?:(?P<file>[^\s:]+):\d+:\d+: )?error: [\x27‘](?:const )?(?:struct |class )?(?P<scope>[^\x27’]+).* has no member named [\x27‘](?P<name>\w+)'
+      example: "{file}:1:2: error: 'struct a' has no member named '{name}'"
+
+  header:
+    - text: file not found
+      pattern: '(?:(?P<file>[^\s:]+)(?::\d+:\d+|\(\d+,\d+\)): )?(?:fatal )?error: \x27(?P<name>[^\x27]+)\x27 file not found'
+      example: "MIOpen(HIP): Warning [BuildHip] {file}:1:10: fatal error: '{name}' file not found"
+    - text: No such file or directory
+      pattern: '(?:(?P<file>[^\s:]+):\d+(?::\d+)?: )?fatal error: (?P<name>[\w./+-]+): No such'
+      unless: '^cc1'
+      example: "{file}:1:10: fatal error: {name}: No such file or directory"
+    - text: Cannot open include file
+      pattern: '(?:(?P<file>\S+)\(\d+\): )?fatal error C1083: Cannot open include file: .(?P<name>[\w./+-]+)'
+      example: "{file}(3): fatal error C1083: Cannot open include file: '{name}': No such file or directory"
+    - text: Datei oder Verzeichnis nicht
+      pattern: &translated_header '(?P<file>[^\s:]+):\d+:\d+: [^:：]+[:：] ?(?P<name>[\w./+-]+) ?[:：]'
+      example: "{file}:1:10: schwerwiegender Fehler: {name}: Datei oder Verzeichnis nicht gefunden"
+    - text: Aucun fichier ou
+      pattern: *translated_header
+      example: "{file}:1:10: erreur fatale: {name} : Aucun fichier ou dossier de ce type"
+    - text: Нет такого файла
+      pattern: *translated_header
+      example: "{file}:1:10: фатальная ошибка: {name}: Нет такого файла или каталога"
+    - text: 没有那个文件
+      pattern: *translated_header
+      example: "{file}:1:10: 致命错误：{name}：没有那个文件或目录"
+    - text: No existe el
+      pattern: *translated_header
+      example: "{file}:1:10: error fatal: {name}: No existe el archivo o el directorio"
+    - text: Arquivo ou diretório
+      pattern: *translated_header
+      example: "{file}:1:10: erro fatal: {name}: Arquivo ou diretório inexistente"
+    - text: そのようなファイル
+      pattern: *translated_header
+      example: "{file}:1:10: 致命的エラー: {name}: そのようなファイルやディレクトリはありません"
+
+  library:
+    - text: cannot find -l
+      pattern: &linked ' -l:?(?P<name>[\w.+-]+(?:::\w+)?)'
+      values: {stage: link}
+      example: "/usr/bin/ld: cannot find -l{name}: No such file or directory"
+    - text: unable to find library
+      pattern: *linked
+      values: {stage: link}
+      example: "ld.lld: error: unable to find library -l{name}"
+    - text: library not found
+      pattern: 'mold: fatal: library not found: (?P<name>[\w.+:-]+)'
+      values: {stage: link}
+      example: "mold: fatal: library not found: {name}"
+    - text: missing and no known rule to make it
+      pattern: &needed '(?P<name>/(?:[^\s\x27]*/)?lib[\w+-]+\.(?:so[\d.]*|a))., needed by'
+      values: {stage: link}
+      example: "ninja: error: '/usr/lib/lib{name}.so', needed by 'a', missing and no known rule to make it"
+    - text: No rule to make target
+      pattern: *needed
+      values: {stage: link}
+      example: "make[2]: *** No rule to make target '/usr/lib/lib{name}.so', needed by 'a'.  Stop."
+    - text: cannot open shared object file
+      pattern: '(?P<name>[\w.+-]+): cannot open'
+      unless: '(?i)warn|Could not load dynamic library|dlerror|ignored\.$'
+      values: {stage: load}
+      example: "ImportError: lib{name}.so.1: cannot open shared object file: No such file or directory"
+    - text: "Error: lib"
+      pattern: 'Error: (?P<name>lib[\w.+-]+) ?: (?:Kann die|Ne peut ouvrir|невозможно открыть|无法打开|no se puede)'
+      values: {stage: load}
+      example: "ImportError: lib{name}.so.1: Kann die Shared-Object-Datei nicht öffnen"
+    - text: "=> not found"
+      pattern: '^(?P<name>lib[\w.+-]+) =>'
+      values: {stage: load}
+      example: "lib{name}.so.1 => not found"
+
+  cmake-package:
+    - text: By not providing
+      pattern: '"Find(?P<name>[\w+-]+)\.cmake'
+      example: 'By not providing "Find{name}.cmake" in CMAKE_MODULE_PATH this project has'
+    - text: package configuration file provided by
+      pattern: '^Could not find a package configuration file provided by "(?P<name>[\w+-]+)"'
+      example: 'Could not find a package configuration file provided by "{name}" with any of'
+    - text: Could NOT find
+      pattern: '^Could NOT find (?P<name>[\w+-]+)'
+      example: "Could NOT find {name} (missing: LIBRARY)"
+    - text: pkg-config search path
+      pattern: 'Package (?P<name>[\w.+-]+) was not found'
+      example: "Package {name} was not found in the pkg-config search path."
+
+  program:
+    - text: not found
+      pattern: '(?:^|: )(?P<name>[\w./+-]+): (?:command )?not found'
+      example: "/bin/sh: 1: {name}: not found"
+    - text: "command not found: "
+      pattern: 'found: (?P<name>[\w./+-]+)'
+      example: "zsh: command not found: {name}"
+    - text: No such file or directory
+      pattern: '(?:Error: .*No such file or directory: |command |env: |Can.t exec )[\x27"‘](?P<name>[\w./+-]+)[\x27"’]'
+      example: "FileNotFoundError: [Errno 2] No such file or directory: '{name}'"
+    - text: No such file or directory
+      pattern: '(?:sh|make(?:\[\d+\])?): (?:line \d+: )?(?P<name>[\w./+-]+): No such'
+      example: "/bin/sh: line 1: {name}: No such file or directory"
+    - text: is not recognized as
+      pattern: '^.?(?P<name>[\w.+-]+)'
+      example: "'{name}' is not recognized as an internal or external command,"
+    - text: Datei oder Verzeichnis nicht
+      pattern: &translated_program 'sh: ?(?:\S+ ?\d+ ?: )?(?P<name>[\w./+-]+) ?[:：]'
+      example: "/bin/sh: Zeile 1: {name}: Datei oder Verzeichnis nicht gefunden"
+    - text: Kommando nicht gefunden
+      pattern: *translated_program
+      example: "/bin/sh: Zeile 1: {name}: Kommando nicht gefunden"
+    - text: Aucun fichier ou
+      pattern: *translated_program
+      example: "/bin/sh: ligne 1: {name}: Aucun fichier ou dossier"
+    - text: commande introuvable
+      pattern: *translated_program
+      example: "/bin/sh: ligne 1: {name}: commande introuvable"
+    - text: Нет такого файла
+      pattern: *translated_program
+      example: "/bin/sh: строка 1: {name}: Нет такого файла"
+    - text: команда не найдена
+      pattern: *translated_program
+      example: "/bin/sh: строка 1: {name}: команда не найдена"
+    - text: 没有那个文件
+      pattern: *translated_program
+      example: "/bin/sh: 行 1: {name}: 没有那个文件"
+    - text: 未找到命令
+      pattern: *translated_program
+      example: "/bin/sh: 行 1: {name}: 未找到命令"
+    - text: No existe el
+      pattern: *translated_program
+      example: "/bin/sh: línea 1: {name}: No existe el archivo"
+    - text: orden no encontrada
+      pattern: *translated_program
+      example: "/bin/sh: línea 1: {name}: orden no encontrada"
+
+  module:
+    - text: No module named
+      pattern: '(?:Error|python[\d.]*): No module named \x27?(?P<name>[\w.]*\w)'
+      unless: 'Warning|WARNING'
+      example: "ModuleNotFoundError: No module named '{name}'"
+    - text: No package metadata was found
+      pattern: 'Error: No package metadata was found for (?P<name>[\w.-]+)'
+      example: "importlib.metadata.PackageNotFoundError: No package metadata was found for {name}"
+    - text: Missing build dependency
+      pattern: 'import (?P<name>\w+)'
+      example: "Missing build dependency: Unable to `import {name}`."
+
+# What a log tells of its machine, on any line. For each value the first entry that fits wins.
+circumstances:
+  - {text: "hipwright: $", pattern: '^hipwright: \$ ', values: {toolchain: unknown}, example: "hipwright: $ ninja"}
+  - {text: _rocm_sdk_, values: {rocm: pip}, example: /env/site-packages/_rocm_sdk_core/bin/hipcc}
+  - {text: /opt/rocm, values: {rocm: amd}, example: /opt/rocm-6.4.0/bin/hipcc}
+  - {text: /usr/lib/llvm-, values: {rocm: distribution}, example: /usr/lib/llvm-21/bin/clang++}
+  - {text: /usr/bin/hipcc, values: {rocm: distribution}, example: /usr/bin/hipcc -c a.hip}
+  - {text: /usr/lib64/rocm, values: {rocm: distribution}, example: /usr/lib64/rocm/llvm/bin/clang}
+  - {text: 'ib\site-packages\', values: {system: windows}, example: 'C:\env\Lib\site-packages\torch'}
+  - {text: 'C:\Users\', values: {system: windows}, example: 'C:\Users\sam\a.py'}
+  - {text: -redhat-linux, values: {system: fedora}, example: /usr/lib/gcc/x86_64-redhat-linux/15}
+  - {text: gcc/x86_64-pc-linux-gnu, values: {system: arch}, example: /usr/lib/gcc/x86_64-pc-linux-gnu/15.1.1}
+  - {text: A failure occurred in, values: {system: arch}, example: "==> ERROR: A failure occurred in build()."}
+  - {text: conda3/, values: {python: conda}, example: /home/sam/miniconda3/bin/python}
+  - {text: conda/, values: {python: conda}, example: /opt/conda/bin/python}
+  - {text: forge3/, values: {python: conda}, example: /home/sam/miniforge3/bin/python}
+  - {text: /usr/lib/wsl/, values: {system: wsl}, example: /usr/lib/wsl/lib/libdxcore.so}
+  - {text: WSL environment detected, values: {system: wsl}, example: WSL environment detected.}
+  - text: gcnArchName
+    pattern: 'gcnArchName\W+(?P<gfx>gfx[0-9a-f]+)'
+    example: "_CudaDeviceProperties(name='AMD Radeon VII', gcnArchName='gfx906:sramecc+:xnack-')"
+  - {text: "AMD arch: ", pattern: '(?P<gfx>gfx[0-9a-f]+)', example: "AMD arch: gfx1031"}
+  - {text: "device name: ", pattern: 'name: (?P<gfx>gfx[0-9a-f]+)', example: "Raw device name: gfx1031"}

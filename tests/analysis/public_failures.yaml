@@ -1,0 +1,97 @@
+# Tool output from public reports, each with its source. The kinds and fixes are model-labelled.
+- source: https://github.com/ROCm/flash-attention/issues/37
+  kind: library-unsupported-target
+  fix: "Add yours to it"
+  log: |
+    10.47 torch.__version__  = 2.2.0.dev20231206+rocm5.7
+    10.47 Traceback (most recent call last):
+    10.47     validate_and_update_archs(archs)
+    10.47   File "/src/flash-attention/setup.py", line 218, in validate_and_update_archs
+    10.47     assert all(
+    10.47 AssertionError: One of GPU archs of ['gfx908'] is invalid or not supported by Flash-Attention
+- source: https://github.com/ROCm/TheRock/issues/4768
+  kind: ck-unsupported-target
+  fix: "export USE_FBGEMM_GENAI=0"
+  log: |
+    2026-06-05T18:29:09.1770208Z FAILED: caffe2/aten/src/ATen/CMakeFiles/fbgemm_genai.dir/__/__/__/third_party/fbgemm/fbgemm_gpu/experimental/gen_ai/src/quantize/ck_extensions/fp8_rowwise_grouped/kernels/fbgemm_genai_generated_fp8_rowwise_grouped_64x16x64x256.hip.o
+    2026-06-05T18:29:09.1780208Z /work/pytorch/third_party/fbgemm/external//composable_kernel/include/ck/utility/amd_buffer_addressing.hpp:32:48: error: use of undeclared identifier 'CK_BUFFER_RESOURCE_3RD_DWORD'
+    2026-06-05T18:29:09.1790208Z 2 errors generated when compiling for gfx1010.
+    2026-06-05T18:29:11.0000000Z ninja: build stopped: subcommand failed.
+- source: https://github.com/cupy/cupy/pull/9022
+  kind: torch-rocm-version-mismatch
+  fix: "pull request 9022"
+  log: |
+    Building wheels for collected packages: cupy
+      building 'cupy.cuda.thrust' extension
+      /opt/rocm/include/thrust/version.h:34:10: fatal error: cuda/version: No such file or directory
+      compilation terminated.
+      error: command '/usr/bin/g++' failed with exit code 1
+      ERROR: Failed building wheel for cupy
+- source: https://github.com/ROCm/TheRock/issues/1894
+  kind: rocm-header-path
+  fix: "rocm-sdk path --root"
+  log: |
+    running build_ext
+    [1/12] /home/user/venv/lib/python3.12/site-packages/_rocm_sdk_core/bin/hipcc -c ext.hip -o ext.o
+    FAILED: ext.o
+    /home/user/venv/lib/python3.12/site-packages/torch/include/torch/headeronly/util/complex.h:9:10: fatal error: 'thrust/complex.h' file not found
+        9 | #include <thrust/complex.h>
+    1 error generated when compiling for gfx1151.
+    ninja: build stopped: subcommand failed.
+    RuntimeError: Error compiling objects for extension
+- source: https://github.com/ROCm/TheRock/issues/474
+  kind: two-rocm-installs
+  fix: "Remove the package libhsa-runtime64-1"
+  log: |
+    FAILED: bin/c10_hip_HIPAssertionsTest_multiple_writes_from_same_block
+    : && /usr/bin/c++ -O3 -rdynamic -Wl,-rpath-link,/usr/lib/x86_64-linux-gnu -Wl,--no-as-needed -o bin/c10_hip_HIPAssertionsTest_multiple_writes_from_same_block lib/libc10_hip.so lib/libc10.so && :
+    /usr/bin/ld: /opt/rocm/lib/libamdhip64.so.6.5.25171: undefined reference to `hsa_amd_vmem_map@ROCR_1'
+    collect2: error: ld returned 1 exit status
+    ninja: build stopped: subcommand failed.
+- source: https://github.com/ROCm/TheRock/issues/4353
+  kind: rocm-smi-not-linked
+  fix: "-lrocm_smi64"
+  log: |
+    FAILED: bin/ProcessGroupGlooTest
+    /opt/rh/gcc-toolset-13/root/usr/libexec/gcc/x86_64-redhat-linux/13/ld: /work/pytorch/build/lib/libtorch_hip.so: undefined reference to `rsmi_init'
+    collect2: error: ld returned 1 exit status
+    ninja: build stopped: subcommand failed.
+- source: https://github.com/ROCm/TheRock/issues/3466
+  kind: clang-mangling
+  fix: "-fclang-abi-compat=17"
+  log: |
+    Traceback (most recent call last):
+      File "<string>", line 1, in <module>
+      File "/home/user/venv/lib/python3.12/site-packages/torch/__init__.py", line 409, in <module>
+        from torch._C import *  # noqa: F403
+    ImportError: /home/user/venv/lib/python3.12/site-packages/torch/lib/libtorch_hip.so: undefined symbol: _ZNK2at10TensorBase14const_data_ptrIN3c104HalfELi0EEEPKT_v
+- source: https://github.com/vllm-project/vllm/issues/24576
+  kind: python-package-missing
+  fix: "pip install /opt/rocm/share/amd_smi"
+  log: |
+    DEBUG 09-10 18:43:10 [__init__.py:52] TPU platform is not available because: No module named 'libtpu'
+    DEBUG 09-10 18:43:10 [__init__.py:99] CUDA platform is not available because: NVML Shared Library Not Found
+    DEBUG 09-10 18:43:10 [__init__.py:106] Checking if ROCm platform is available.
+    DEBUG 09-10 18:43:10 [__init__.py:120] ROCm platform is not available because: No module named 'amdsmi'
+    DEBUG 09-10 18:43:10 [__init__.py:146] XPU platform is not available because: No module named 'intel_extension_for_pytorch'
+    INFO 09-10 18:43:10 [__init__.py:220] No platform detected, vLLM is running on UnspecifiedPlatform
+    Traceback (most recent call last):
+    RuntimeError: Failed to infer device type
+- source: https://github.com/ROCm/rocBLAS/issues/1339
+  kind: rocblas-tensile-missing
+  fix: "HSA_OVERRIDE_GFX_VERSION=10.3.0"
+  log: |
+    Loading model
+    Using device: cuda:0
+    rocBLAS error: Cannot read /home/user/venv/lib/python3.12/site-packages/torch/lib/rocblas/library/TensileLibrary.dat: No such file or directory
+    Aborted (core dumped)
+- source: https://github.com/ROCm/TheRock/issues/7620
+  kind: no-code-for-gpu
+  fix: "remove any empty file"
+  log: |
+    Loading model
+    Using device: cuda:0
+    Traceback (most recent call last):
+      File "<stdin>", line 5, in <module>
+    torch.AcceleratorError: CUDA error: device kernel image is invalid
+    Search for `hipErrorInvalidImage' in https://rocm.docs.amd.com/projects/HIP/en/latest/index.html for more information.
