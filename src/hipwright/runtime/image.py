@@ -19,6 +19,7 @@ from hipwright.recipe.gfx import run_environment
 from hipwright.recipe.toolchain import ToolchainRecipe
 from hipwright.runner import Runner
 from hipwright.runtime.run import recipe_of, toolchain_of
+from hipwright.runtime.system_packages import check_packages
 from hipwright.runtime.trimming import STATUS, trim
 from hipwright.runtime.wheel_set import WheelSet
 from hipwright.toolchain.base import Mount, Toolchain, View, plain_view, proxies
@@ -36,7 +37,6 @@ _CONSTRAINTS = f"{ENVIRONMENT}/constraints.txt"
 _BASE_FORMAT = 2
 _PART = r"[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*"
 _TAG = re.compile(rf"(?:[a-z0-9.-]+:\d+/)?{_PART}(?:/{_PART})*(?::\w[\w.-]{{0,127}})?", re.A)
-_APT_PACKAGE = re.compile(r"[a-z0-9][a-z0-9+.-]*[a-z0-9+](:[a-z0-9]+)?([=/][\w.+:~-]+)?", re.A)
 
 
 @dataclass(frozen=True)
@@ -53,12 +53,7 @@ class Wishes:
                 f"--tag: '{self.tag}' is no name of an image",
                 "It takes lower-case words split by '/', and then ':' and a tag: team/torch:2.6",
             )
-        for each in self.apt:
-            if not _APT_PACKAGE.fullmatch(each):
-                raise BadInput(
-                    f"--apt: '{each}' is no name of a Debian package",
-                    "Repeat --apt for each one. It takes NAME, NAME=VERSION or NAME/SUITE.",
-                )
+        check_packages(self.apt)
         for each in self.pip:
             try:
                 Requirement(each)

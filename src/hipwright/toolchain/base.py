@@ -94,6 +94,8 @@ class View:
     gpu: bool = False
     terminal: bool = False
     """Whether the command has the user's input, and Ctrl-C."""
+    read_only: bool = False
+    """Whether a write outside the mounts fails, where it would go to memory and be lost."""
     port: int | None = None
     """A container with one has a network of its own, and this port on the host's loopback."""
     prefix: tuple[str, ...] = ()

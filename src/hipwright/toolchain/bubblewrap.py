@@ -77,11 +77,12 @@ def command(
         for word in ("--bind" if each.writable else "--ro-bind", str(each.host), each.fixed)
     ]
     outer = [*start(), *root, *mounts, "--chdir", view.cwd]
+    last = [*ISOLATION, *["--remount-ro", "/"] * view.read_only]
     if view.terminal:
         # Ctrl-C is for the user's program. It would end bubblewrap, so that ignores it.
         outer = ["/bin/sh", "-c", 'trap "" INT QUIT; exec "$@"', "sh", *outer]
-        inner = [*ISOLATION, "env", "--default-signal=INT,QUIT", "--", *argv]
+        inner = [*last, "env", "--default-signal=INT,QUIT", "--", *argv]
     else:
-        inner = [*ISOLATION, "--", *argv]
+        inner = [*last, "--", *argv]
     # Variables go in the environment, since anyone can read a command line.
     return process.Command([*outer, *inner], environment, inner=argv)

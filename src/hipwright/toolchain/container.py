@@ -174,7 +174,7 @@ class ContainerToolchain:
     def command(self, argv: Sequence[str], view: View) -> Command:
         name = f"hipwright-{uuid.uuid4().hex}"
         flags = ["--rm", f"--name={name}", "--security-opt=label=disable", *self._as_the_user()]
-        flags += [_network(view), f"--workdir={view.cwd}"]
+        flags += [_network(view), f"--workdir={view.cwd}", *["--read-only"] * view.read_only]
         flags += [bind_flag(each) for each in view.mounts]
         flags += gpu_flags(self._engine, gpu_devices()) if view.gpu else []
         if view.terminal:

@@ -1,0 +1,131 @@
+"""Which of the host's folders a command under `run` sees, and where.
+
+All else is read-only there, so that nothing is written into memory and lost.
+"""
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from hipwright.errors import BadInput
+from hipwright.files import user_path
+from hipwright.toolchain.base import FIXED_ROOT, Mount, View
+from hipwright.toolchain.rootfs import SYSTEM_FOLDERS
+
+DATA = Path("/data")
+_TEMPORARY = Path("/tmp")
+# A folder in or above one of these would hide a part of the toolchain.
+_TOOLCHAINS_OWN = [Path("/", each) for each in (*SYSTEM_FOLDERS, "proc", "sys", "dev", FIXED_ROOT)]
+_NAMES_A_FOLDER = re.compile(r"(HOME|DIR|FOLDER|CACHE|CACHE_ROOT|CONFIG_ROOT|(CACHE|DB)_PATH)$")
+# The value of a switch such as VLLM_DISABLE_COMPILE_CACHE, or an address.
+_NO_PATH = re.compile(r"\d*|true|false|yes|no|on|off|\w+://.*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class DataFolder:
+    host: Path
+    written: Path
+    """The absolute path as the user wrote it, which a link may spell so too."""
+    inside: Path | None = None
+
+
+def _overlaps(path: Path, others: Sequence[Path]) -> bool:
+    return any(path.is_relative_to(each) or each.is_relative_to(path) for each in others)
+
+
+def data_folder(text: str) -> DataFolder:
+    """Read a value of --data, which is DIR or DIR:PATH."""
+    name, colon, rest = text.rpartition(":/")
+    if not colon or user_path(text).is_dir():
+        name, colon = text, ""
+    if not (host := user_path(name)).is_dir():
+        raise BadInput(f"--data: there is no folder {host}")
+    inside = Path(os.path.normpath(f"/{rest.lstrip('/')}")) if colon else None
+    if inside and _overlaps(inside, _TOOLCHAINS_OWN):
+        raise BadInput(f"--data: {inside} would hide a part of the toolchain", "Name another path.")
+    return DataFolder(host, Path(os.path.abspath(os.path.expanduser(name))), inside)
+
+
+class _Layout:
+    def __init__(self, view: View, data: Sequence[DataFolder]) -> None:
+        self._toolchain = view.toolchain
+        self.mounts: dict[str, Mount] = {}
+        given = [Mount(each.host, str(each.inside)) for each in data if each.inside]
+        self.first_data = Mount(data[0].host, str(data[0].inside or DATA)) if data else None
+        for mount in filter(None, (self.first_data, *given)):
+            if self.mounts.setdefault(mount.fixed, mount) != mount:
+                raise BadInput(f"--data: two folders would be at {mount.fixed}")
+        moved = (Path(each.fixed) for each in self.mounts.values() if each.fixed != str(each.host))
+        self._taken = [*_TOOLCHAINS_OWN, *moved]
+
+    def is_free(self, path: Path) -> bool:
+        return not _overlaps(path, self._taken)
+
+    def holds(self, path: Path) -> bool:
+        """Whether a path of the host means the same inside."""
+        own = (each.host for each in self.mounts.values() if each.fixed == str(each.host))
+        return self.is_free(path) and any(map(path.is_relative_to, own))
+
+    def add(self, host: Path, inside: str) -> str:
+        mount = Mount(host, inside)
+        return self._toolchain.path(self.mounts.setdefault(mount.fixed, mount))
+
+    def show(self, host: Path, elsewhere: str = "") -> str:
+        """Show a path as itself, unless that would hide something. Returns where it is."""
+        if self.holds(host):
+            return str(host)
+        return self.add(host, str(host) if self.is_free(host) else elsewhere or f"host{host}")
+
+
+def _shown_value(layout: _Layout, name: str, value: str, warn: Callable[[str], None]) -> str:
+    if _NAMES_A_FOLDER.search(name) and not _NO_PATH.fullmatch(value):
+        try:
+            user_path(value).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInput(f"{name}: cannot make the folder {value}: {error.strerror}") from error
+        return layout.show(user_path(value))
+    # Any other path in a system folder means the toolchain's, and a list of paths is no path.
+    if not value.startswith("/") or ":" in value or _overlaps(Path(value), _TOOLCHAINS_OWN):
+        return value
+    if os.path.exists(value):
+        return layout.show(user_path(value))
+    if not layout.holds(Path(value)):
+        warn(f"{name} names {value}, which cannot be written there: add --data for its folder")
+    return value
+
+
+def _warn_of_links(layout: _Layout, here: Path, warn: Callable[[str], None]) -> None:
+    for link in sorted(
+        each for each in here.iterdir() if each.is_symlink() and os.path.isdir(each)
+    ):
+        target = link.resolve()
+        if layout.is_free(target) and not layout.holds(target):
+            warn(f"{link.name} links to {target}, which is not shown: add --data {link.name}")
+
+
+def with_users_folders(
+    view: View,
+    data: Sequence[DataFolder],
+    variables: Mapping[str, str],
+    warn: Callable[[str], None],
+) -> View:
+    """Add the current folder, /tmp, those of --data, and the variables with what they name."""
+    sees_all = view.toolchain.recipe.kind == "host"
+    warn = (lambda _: None) if sees_all else warn
+    layout, here = _Layout(view, data), Path.cwd()
+    layout.show(_TEMPORARY)
+    cwd = layout.show(here, "current")
+    for each in (each for each in data if not each.inside):
+        if (shown := layout.show(each.host)) != str(each.host) and each is not data[0]:
+            warn(f"{each.host} is at {shown}, since its own path is taken")
+        if layout.is_free(each.written) and not layout.holds(each.written):
+            layout.add(each.host, str(each.written))
+    values = {name: _shown_value(layout, name, value, warn) for name, value in variables.items()}
+    if layout.first_data:
+        values["HIPWRIGHT_DATA"] = view.toolchain.path(layout.first_data)
+    _warn_of_links(layout, here, warn)
+    # Outer folders first, and all before hipwright's own, which can lie inside one.
+    mounts = tuple(layout.mounts[path] for path in sorted(layout.mounts))
+    return replace(view.adding(**values), mounts=mounts + view.mounts, cwd=cwd, read_only=True)
