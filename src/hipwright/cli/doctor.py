@@ -6,6 +6,7 @@ from invoke.context import Context
 
 from hipwright.cli.arguments import JSON_HELP, choice, task
 from hipwright.cli.output import plain, reporting
+from hipwright.cli.simulating import simulated_target
 from hipwright.errors import MachineLacks
 from hipwright.secrets import Redactor
 
@@ -19,6 +20,8 @@ _USUAL_PIN = "2.6.0-debian"
         "only": "Check for one use alone: build or run.",
         "pin": f"The pin to check building for. The default is {_USUAL_PIN}.",
         "python": "The Python or environment whose packages to check. The default is python3.",
+        "simulate": "In place of this machine's cards, try the pin's ROCm on a simulated card of "
+        "this target.",
         **JSON_HELP,
     }
 )
@@ -27,13 +30,15 @@ def doctor(
     only: str | None = None,
     pin: str | None = None,
     python: str | None = None,
+    simulate: str | None = None,
     json: bool = False,
 ) -> None:
     """Check this machine for building and for running, with a fix for each finding."""
-    with reporting(json, ok=False, cards=[], findings=[]) as report:
+    with reporting(json, ok=False, cards=[], findings=[], simulated=None) as report:
         from hipwright.cli.progress import PlainObserver
         from hipwright.doctor.cards import find_cards
         from hipwright.doctor.examination import FORMAT, for_building, for_running
+        from hipwright.doctor.simulated import on_simulated_card
         from hipwright.recipe.pin import load_pin
         from hipwright.runner import Runner
         from hipwright.trials.environment import find_python
@@ -41,14 +46,17 @@ def doctor(
 
         uses = [choice("value of --only", only, list(_USES))] if only else list(_USES)
         runner = Runner(Workspace.from_environment(), PlainObserver(), "doctor")
-        cards = find_cards(Path("/"))
+        card = simulated_target(simulate)
+        cards = [] if card else find_cards(Path("/"))
         report.data |= {"format": FORMAT, "cards": list(map(vars, cards))}
-        checks = {
-            use: for_building(runner, load_pin(pin or _USUAL_PIN))
-            if use == "build"
-            else for_running(Path("/"), cards, find_python(python))
-            for use in uses
-        }
+        report.data["simulated"] = card and str(card)
+        checks = {}
+        if "build" in uses:
+            checks["build"] = for_building(runner, load_pin(pin or _USUAL_PIN))
+        if "run" in uses and card:
+            checks["run"] = on_simulated_card(runner, load_pin(pin or _USUAL_PIN), card)
+        elif "run" in uses:
+            checks["run"] = for_running(Path("/"), cards, find_python(python))
         redact = Redactor()
         for use, findings in checks.items():
             report.show(plain(_USES[use], "bold"))

@@ -7,6 +7,7 @@ from invoke import Context
 
 from hipwright.cli.arguments import JSON_HELP, task
 from hipwright.cli.output import reporting
+from hipwright.cli.simulating import simulated_target
 from hipwright.cli.wheel_flags import (
     CHOICE_HELP,
     ENTRY_HELP,
@@ -46,12 +47,13 @@ def _build_shell(flags: Mapping[str, Any]) -> NoReturn:
     from hipwright.runtime.shell import shell_in
 
     refuse_beside(flags, "build", "wheel", "index", "torch", "data", "port")
+    card = simulated_target(flags["simulate"])
     plan, *others = plans_from(flags, "configure")
     if others:
         raise BadInput("each target has a tree of its own", "Give one target, or add --fat.")
     runner = _runner("shell", plan.environment())
     with runner.pointing_at_log(), entering(runner, plan) as site:
-        become(shell_in(site, flags["env"] or []))
+        become(shell_in(site, flags["env"] or [], card))
 
 
 @task(CHOICE_HELP | ENTRY_HELP | _BUILD_HELP, repeatable=["gfx", "env"])
@@ -65,6 +67,7 @@ def shell(
     env: list[str] | None = None,
     data: str | None = None,
     port: str | None = None,
+    simulate: str | None = None,
     build: bool = False,
     fat: bool = False,
     toolchain: str | None = None,

@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING
 from invoke.context import Context
 
 from hipwright.cli.arguments import JSON_HELP, choice, count, existing_file, required, task
-from hipwright.cli.output import plain, reporting, tell
+from hipwright.cli.output import Report, plain, reporting, tell
+from hipwright.cli.simulating import SIMULATE_HELP, simulated_target
 from hipwright.errors import BadInput
 
 if TYPE_CHECKING:
+    from hipwright.recipe.gfx import Target
     from hipwright.runner import Runner
 
 _SUBJECT_HELP = {
@@ -40,6 +42,14 @@ def _wheels(values: list[str] | None) -> list[Path]:
     return [existing_file("--wheel", each) for each in values or []]
 
 
+def _card(report: Report, simulate: str | None, cpu: bool) -> "Target | None":
+    if simulate and cpu:
+        raise BadInput("--simulate and --cpu do not go together", "Leave one of them out.")
+    target = simulated_target(simulate)
+    report.data["simulated"] = target and str(target)
+    return target
+
+
 def _output_file(flag: str, value: str) -> Path:
     """Checked first, since there can be hours of work before it is written."""
     path = Path(value).expanduser().absolute()
@@ -51,6 +61,7 @@ def _output_file(flag: str, value: str) -> Path:
 @task(
     {
         "timeout": f"The seconds that each check may take. The default is {_TIMEOUT}.",
+        **SIMULATE_HELP,
         **_SUBJECT_HELP,
     },
     repeatable=["wheel"],
@@ -60,23 +71,27 @@ def smoke(
     python: str | None = None,
     wheel: list[str] | None = None,
     cpu: bool = False,
+    simulate: str | None = None,
     timeout: str | None = None,
     json: bool = False,
 ) -> None:
     """Check that each card computes what the CPU does."""
-    with reporting(json, ok=False, devices=[], checks=[]) as report:
-        from hipwright.cli.trials_report import tell_check
+    with reporting(json, ok=False, devices=[], checks=[], simulated=None) as report:
+        from hipwright.cli.trials_report import tell_check, void_notice
         from hipwright.trials.smoke import smoke
         from hipwright.trials.subject import opened
 
         runner, seconds = _runner("smoke"), count("--timeout", timeout) or _TIMEOUT
-        with opened(runner, python, _wheels(wheel), cpu, seconds) as subject:
+        card = _card(report, simulate, cpu)
+        with opened(runner, python, _wheels(wheel), cpu, seconds, card) as subject:
             result = smoke(subject, tell_check)
         report.data |= result.model_dump() | {"log": runner.log}
         counts = Counter(each.status for each in result.checks)
         where = "the CPU alone" if cpu else ", ".join(each.name for each in result.devices)
         summary = ", ".join(f"{number} {status}" for status, number in counts.items())
         report.show(plain(f"{'ok' if result.ok else 'FAILED'} on {where}: {summary}", "bold"))
+        if result.simulated:
+            report.show(void_notice(result.simulated))
         if not result.ok:
             report.show(f"The output is in {runner.log}")
             report.exit_status = 1
@@ -128,6 +143,8 @@ def bench(
                 stack.enter_context(opened(runner, program, [file] if file else [], cpu, seconds))
                 for program, file in zip_longest(pythons or [""], wheels)
             ]
+            if not cpu and any(each.environment.python.simulated for each in subjects):
+                raise BadInput("a simulated card has no speed to measure", "Use a real one.")
             series = bench.bench(subjects, networks or bench.NETWORKS, repeats, tell_timing)
         ok = all(timing.mean_ms for each in series for timing in each.timings)
         result = bench.BenchResult(format=bench.FORMAT, series=series)
@@ -145,6 +162,7 @@ def bench(
         "source": "A checkout of PyTorch to take the tests from, in place of the pin's.",
         "junit": "Where to write JUnit XML. The default is junit.xml beside the log.",
         "timeout": f"The seconds that each test may take. The default is {_TIMEOUT}.",
+        **SIMULATE_HELP,
         **_SUBJECT_HELP,
     },
     repeatable=["file"],
@@ -154,6 +172,7 @@ def test(
     python: str | None = None,
     wheel: str | None = None,
     cpu: bool = False,
+    simulate: str | None = None,
     file: list[str] | None = None,
     pin: str | None = None,
     source: str | None = None,
@@ -162,7 +181,7 @@ def test(
     json: bool = False,
 ) -> None:
     """Run upstream's test suite, with the pin's known failures, and write JUnit XML."""
-    with reporting(json, ok=False, counts={}, failures=[], junit=None) as report:
+    with reporting(json, ok=False, counts={}, failures=[], junit=None, simulated=None) as report:
         from hipwright.cli.trials_report import show_cases, tally
         from hipwright.recipe.pin import load_pin
         from hipwright.trials import suite
@@ -171,6 +190,7 @@ def test(
         from hipwright.wheels.manifest import read_manifest
 
         runner, seconds = _runner("test"), count("--timeout", timeout) or _TIMEOUT
+        card = _card(report, simulate, cpu)
         built = existing_file("--wheel", wheel) if wheel else None
         xml = _output_file("--junit", junit) if junit else None
         if built and not (pin or source):
@@ -185,7 +205,9 @@ def test(
             tree = suite.tree_of(runner.workspace, name, built)
         files, known = suite.select_files(tree, file or []), recipe.known_failures if recipe else ()
         results = {}
-        with opened(runner, python, [built] if built else [], cpu, suite.FILE_SECONDS) as subject:
+        wheels = [built] if built else []
+        with opened(runner, python, wheels, cpu, suite.FILE_SECONDS, card) as subject:
+            report.data["simulated"] = subject.environment.python.simulated
             xml = xml or runner.folder / "junit.xml"
             tell(f"testing torch {subject.torch.version}; the output goes to {runner.log}")
             for name, cases in suite.run_suite(subject, tree, files, known, seconds):

@@ -7,8 +7,9 @@ from rich.table import Table
 
 from hipwright.cli.output import Report, plain, tell
 from hipwright.index.evidence import Check, Device
+from hipwright.simulator import card
 from hipwright.trials.bench import Series, Timing, side_by_side, speed
-from hipwright.trials.suite import STATUSES, Case
+from hipwright.trials.suite import STATUSES, VOID, Case
 
 _BAR = 24
 _MOST_NAMED = 20
@@ -19,8 +20,12 @@ def _tell_fix(fix: str) -> None:
         tell(f"    {line}")
 
 
+def void_notice(target: str) -> str:
+    return f"This was a simulated {target}, and no GPU. {card.VOID}"
+
+
 def tell_check(device: Device, check: Check) -> None:
-    tell(f"{device.id}  {check.name:12} {check.status:8} {check.detail}", "red" * check.failed)
+    tell(f"{device.id}  {check.name:15} {check.status:8} {check.detail}", "red" * check.failed)
     _tell_fix(check.fix)
 
 
@@ -51,14 +56,19 @@ def show_times(report: Report, series: Sequence[Series]) -> None:
 
 def tally(cases: Sequence[Case]) -> str:
     counts = Counter(each.status for each in cases)
-    return ", ".join(f"{counts[each]} {each}" for each in STATUSES if counts[each]) or "no tests"
+    return (
+        ", ".join(f"{counts[each]} {each}" for each in (*STATUSES, VOID) if counts[each])
+        or "no tests"
+    )
 
 
 def show_cases(report: Report, cases: Sequence[Case], known: Sequence[str]) -> None:
-    counts = {status: sum(each.status == status for each in cases) for status in STATUSES}
+    simulated = report.data["simulated"]
+    statuses = (*STATUSES, VOID) if simulated else STATUSES
+    counts = {status: sum(each.status == status for each in cases) for status in statuses}
     failures = [each.name for each in cases if each.failed]
     mended = [each.name for each in cases if each.status == "passed" and each.is_in(known)]
-    ok = counts["passed"] > 0 and not failures
+    ok = counts["passed"] + counts.get(VOID, 0) > 0 and not failures
     report.data |= {"ok": ok, "counts": counts, "failures": failures, "known_passed": mended}
     report.exit_status = 0 if ok else 1
     for label, names in (("failed", failures), ("passed, though a known failure", mended)):
@@ -68,4 +78,6 @@ def show_cases(report: Report, cases: Sequence[Case], known: Sequence[str]) -> N
             report.show(f"and {len(more)} more, which --json lists")
     verdict = "ok" if ok else "FAILED" if failures else "FAILED, since no test passed"
     report.show(plain(f"{verdict}: {tally(cases)}", "bold"))
+    if simulated:
+        report.show(void_notice(simulated))
     report.show(f"JUnit XML: {report.data['junit']}")

@@ -1,12 +1,14 @@
 """The flags with which run, shell and image choose a wheel and open its environment."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hipwright.cli.arguments import count, existing_file
 from hipwright.cli.publish import folder_or_address
+from hipwright.cli.simulating import SIMULATE_HELP, simulated_target
 from hipwright.errors import BadInput
 from hipwright.files import user_path
 
@@ -28,6 +30,7 @@ ENTRY_HELP = {
     "env": "The name of a further variable to pass in.",
     "data": "A folder to show at /data.",
     "port": "A port of this machine's loopback, for Jupyter.",
+    **SIMULATE_HELP,
 }
 _LAST_PORT = 65535
 
@@ -84,6 +87,13 @@ def chosen_wheel(runner: "Runner", flags: Mapping[str, Any]) -> Path:
     return _own_or_siblings(partial(fetch_wheels, runner, address, version=version), targets)
 
 
+def _wheel_for(runner: "Runner", flags: Mapping[str, Any], card: "Target") -> Path:
+    """One that the simulated card can load, if there is one. Another is refused later, by name."""
+    with suppress(BadInput):
+        return chosen_wheel(runner, {**flags, "gfx": flags["gfx"] or [str(card)]})
+    return chosen_wheel(runner, flags)
+
+
 def entry_command(runner: "Runner", flags: Mapping[str, Any], argv: list[str]) -> "Command":
     """The flags are checked first, since a first entry can take minutes."""
     from hipwright.runtime.jupyter import check_port
@@ -96,5 +106,8 @@ def entry_command(runner: "Runner", flags: Mapping[str, Any], argv: list[str]) -
         if port > _LAST_PORT:
             raise BadInput(f"--port must be {_LAST_PORT} or less, not {port}")
         check_port(port)
-    wheel = chosen_wheel(runner, flags)
-    return command_with(runner, wheel, argv, flags["env"] or [], data=data, port=port)
+    card = simulated_target(flags["simulate"])
+    wheel = _wheel_for(runner, flags, card) if card else chosen_wheel(runner, flags)
+    return command_with(
+        runner, wheel, argv, flags["env"] or [], data=data, port=port, simulate=card
+    )

@@ -50,6 +50,7 @@ def run(
     env: list[str] | None = None,
     data: str | None = None,
     port: str | None = None,
+    simulate: str | None = None,
 ) -> None:
     """Run the command after '--' with a wheel, its ROCm, the GPU and the current folder."""
     flags = dict(locals())

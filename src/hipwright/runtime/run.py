@@ -17,6 +17,7 @@ from hipwright.recipe.yamlfile import validate
 from hipwright.runner import Runner
 from hipwright.runtime.jupyter import with_port
 from hipwright.runtime.wheel_set import Wheel, wheel_set
+from hipwright.simulator.card import make_card, require_served
 from hipwright.toolchain.base import FIXED_ROOT, Mount, Toolchain, View, from_user, plain_view
 from hipwright.toolchain.facts import Facts, check_fits, probe
 from hipwright.toolchain.installing import (
@@ -25,7 +26,7 @@ from hipwright.toolchain.installing import (
     kept_recipe,
     with_clean_python,
 )
-from hipwright.toolchain.kinds import open_toolchain
+from hipwright.toolchain.kinds import open_toolchain, run_settings
 from hipwright.toolchain.layers import layer
 from hipwright.toolchain.rootfs import SYSTEM_FOLDERS
 from hipwright.wheels.manifest import content_id
@@ -99,11 +100,16 @@ def _installed(runner: Runner, view: View, wheel: Wheel) -> Mount:
     return Mount(folder, name, writable=False)
 
 
-def _for_siblings(runner: Runner, targets: Sequence[Target], rocm: str) -> dict[str, str]:
+def _for_siblings(
+    runner: Runner, targets: Sequence[Target], rocm: str, simulate: Target | None
+) -> dict[str, str]:
     """What lets a card run its sibling's wheel, unless the user has relabelled a GPU already."""
     if any(name.startswith(OVERRIDE) and value for name, value in os.environ.items()):
         return {}
-    needed = overrides(targets, visible_processors(), rocm)
+    cards = {1: simulate.processor} if simulate else visible_processors()
+    needed = overrides(targets, cards, rocm)
+    if simulate and not needed.variables:
+        require_served(simulate, targets, "the wheel")
     for note in needed.notes:
         runner.note(note)
     return needed.variables
@@ -117,12 +123,16 @@ def command_with(
     terminal: bool = True,
     data: Path | None = None,
     port: int | None = None,
+    simulate: Target | None = None,
 ) -> Command:
     """Make what is missing of a wheel's environment, and return the command that enters it."""
     chosen = wheel_set(wheel, runner.warn)
     manifest = chosen.torch.manifest
     toolchain, facts = toolchain_of(runner, chosen.torch)
     view = plain_view(toolchain).adding(**facts.environment)
+    defaults = run_settings(toolchain) | run_environment(chosen.targets)
+    defaults |= _for_siblings(runner, chosen.targets, facts.rocm, simulate)
+    card = make_card(runner, simulate, view) if simulate else None
 
     # The user's packages stay when the wheel is built again.
     key = digest(manifest.pin, toolchain.recipe.name, manifest.needs.python)
@@ -141,7 +151,6 @@ def command_with(
     constraints = " ".join(Path(each, "constraints.txt").as_uri() for each in folders)
     for each in reversed(installed):
         view = view.with_path(each.host / "bin")
-    defaults = run_environment(chosen.targets) | _for_siblings(runner, chosen.targets, facts.rocm)
     passed = [name for name in os.environ if _PASSED.fullmatch(name)]
     view = view.online().adding(
         **defaults
@@ -156,4 +165,7 @@ def command_with(
             "UV_CONSTRAINT": constraints,
         }
     )
-    return replace(_with_users_folders(view, data), gpu=True, terminal=terminal).command(*argv)
+    view = replace(_with_users_folders(view, data), gpu=not card, terminal=terminal)
+    if card:
+        runner.note(card.notice)
+    return (card.in_view(view) if card else view).command(*argv)

@@ -5,13 +5,21 @@ from dataclasses import replace
 
 from hipwright.pipeline.site import Site
 from hipwright.process import Command
+from hipwright.recipe.gfx import Target
+from hipwright.simulator.card import make_card
 from hipwright.toolchain.base import from_user
+from hipwright.toolchain.kinds import run_settings
 
 # The start-up files of Debian and Ubuntu put this variable into the prompt.
 SHELL = ["env", "debian_chroot=hipwright", "bash"]
 
 
-def shell_in(site: Site, variables: Sequence[str]) -> Command:
+def shell_in(site: Site, variables: Sequence[str], simulate: Target | None = None) -> Command:
     """In a build's tree, with all that the build's own commands see."""
-    view = site.view.adding(**from_user("TERM", "COLORTERM", "NO_COLOR", *variables))
+    users = from_user("TERM", "COLORTERM", "NO_COLOR", *variables)
+    view = site.view.adding(**run_settings(site.view.toolchain) | users)
+    if simulate:
+        card = make_card(site.runner, simulate, site.tools.bare)
+        site.runner.note(card.notice)
+        view = card.in_view(view)
     return replace(view, terminal=True).command(*SHELL)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -126,7 +126,7 @@ def make_card(runner: Runner, target: Target, view: View | None = None) -> Simul
     return SimulatedCard(target, folder, library)
 
 
-def require_served(card: Target, code: list[Target], wheel: str) -> None:
+def require_served(card: Target, code: Sequence[Target], wheel: str) -> None:
     # A card has ECC on or off, where a target may leave that open.
     actual = replace(card, sramecc=card.sramecc is not False)
     if not actual.is_served_by(code):

@@ -56,7 +56,7 @@ def _apply(each: Mend, file: Path) -> None:
     for edit in each.edits:
         if (found := data.count(edit.before) + data.count(edit.after)) != 1:
             raise MachineLacks(
-                f"mend {each.name} expects '{edit.find}' once in {file}, and finds it {found} times",
+                f"mend {each.name} expects '{edit.find}' once in {file}, not {found} times",
                 "This build of the package is new to hipwright. Upgrade hipwright.",
             )
         data = data.replace(edit.before, edit.after)

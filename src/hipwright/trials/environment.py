@@ -7,16 +7,17 @@ import signal
 import tempfile
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 from hipwright import process
 from hipwright.analysis.diagnose import UNKNOWN, diagnose_log
 from hipwright.errors import BadInput, BuildFailed
+from hipwright.files import digest
 from hipwright.secrets import Redactor
 
 SCRIPTS = Path(__file__).with_name("scripts")
@@ -49,6 +50,8 @@ class Python:
     glibc: str
     modules: dict[str, str]
     """The folder of each installed one, among those that hipwright knows."""
+    simulated: str | None = None
+    """The target of the simulated card that it is on."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,8 @@ class Environment:
     command: process.Command
     """It starts Python in `folder`."""
     folder: Path
-    timeout: float
+    timeout: float | None
+    """None where the command has a limit of its own. Only the main thread can keep one."""
     log: Callable[[str], None]
 
     def run(self, script: str, **arguments: object) -> Outcome:
@@ -105,7 +109,7 @@ class Environment:
         self.log(f"hipwright: {self.name}: {script} {question.read_text()[:200]}")
         started, failure = time.monotonic(), None
         try:
-            with _time_limit(self.timeout):
+            with _time_limit(self.timeout) if self.timeout else nullcontext():
                 status = process.stream(command, keep)
             if status or not answer.stat().st_size:
                 failure = self._diagnosis(status, list(lines))
@@ -144,6 +148,11 @@ class Environment:
         return Package(**self.ask(f"importing {name}", "describe", package=name))
 
 
+@cache
+def scripts_digest() -> str:
+    return digest([each.read_text("utf-8") for each in sorted(SCRIPTS.glob("*.py"))])
+
+
 @contextmanager
 def work_folder() -> Iterator[Path]:
     """With the scripts in it. It also keeps a torch/ in the user's folder from being imported."""
@@ -164,6 +173,13 @@ def find_python(given: str | None) -> str:
 
 
 @contextmanager
-def on_python(python: str, timeout: float, log: Callable[[str], None]) -> Iterator[Environment]:
+def on_python(
+    python: str,
+    timeout: float,
+    log: Callable[[str], None],
+    variables: Mapping[str, str] | None = None,
+) -> Iterator[Environment]:
     with work_folder() as folder:
-        yield Environment(python, process.Command([python], cwd=folder), folder, timeout, log)
+        yield Environment(
+            python, process.Command([python], variables, folder), folder, timeout, log
+        )

@@ -8,9 +8,11 @@ from xml.etree import ElementTree
 
 from hipwright.files import write_text
 from hipwright.secrets import Redactor
-from hipwright.trials.suite import Case
+from hipwright.trials.suite import VOID, Case
 
 _TAGS = {"failed": "failure", "error": "error", "skipped": "skipped", "known": "skipped"}
+_TAGS[VOID] = "skipped"
+_LABELS = {"known": "known failure: ", VOID: f"{VOID}: "}
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -41,7 +43,7 @@ def write_junit(files: Mapping[str, Sequence[Case]], path: Path) -> None:
             )
             if case.status in _TAGS:
                 text = clean(case.text)
-                message = "known failure: " * (case.status == "known") + text.rpartition("\n")[2]
+                message = _LABELS.get(case.status, "") + text.rpartition("\n")[2]
                 ElementTree.SubElement(element, _TAGS[case.status], message=message).text = text
     ElementTree.indent(top)
     write_text(path, ElementTree.tostring(top).decode() + "\n")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import date
 
 from hipwright.index.evidence import FORMAT, Check, Device, SmokeResult
+from hipwright.trials.environment import Environment
 from hipwright.trials.subject import Subject
 
 _OF_TORCH = (
@@ -14,6 +15,8 @@ _OF_TORCH = (
     "fft",
     "random",
     "lstm",
+    "attention",
+    "compiled_kernel",
     "dataloader",
     "training",
 )
@@ -24,23 +27,36 @@ _WRONG = (
 )
 
 
-def _check(subject: Subject, device: Device, name: str, package: str) -> Check:
-    outcome = subject.environment.run("smoke", check=name, package=package, device=device.id)
+class CountedCheck(Check):
+    launches: int = 0
+    """Only a simulated card counts them."""
+
+
+def checks_of(package: str) -> list[str]:
+    return list(_OF_TORCH) if package == "torch" else [package] * (package in _COMPANIONS)
+
+
+def run_check(
+    environment: Environment, device: str, name: str, package: str, code: str = ""
+) -> CountedCheck:
+    """The check named `own` is the Python in `code`."""
+    outcome = environment.run("smoke", check=name, package=package, device=device, code=code)
     facts = vars(outcome.failure) if outcome.failure else outcome.answer
     fix = {"fix": _WRONG} if facts["status"] == "wrong" else {}
-    return Check(
-        name=name, package=package, device=device.id, seconds=outcome.seconds, **facts | fix
+    return CountedCheck(
+        name=name, package=package, device=device, seconds=outcome.seconds, **facts | fix
     )
 
 
 def smoke(subject: Subject, on_check: Callable[[Device, Check], None]) -> SmokeResult:
-    wanted = dict.fromkeys(_OF_TORCH, "torch")
-    wanted |= {each: each for each in _COMPANIONS if each in subject.environment.python.modules}
-    checks = []
+    python = subject.environment.python
+    packages = [each for each in ("torch", *_COMPANIONS) if each in python.modules]
+    checks: list[Check] = []
     for device in subject.devices:
-        for name, package in wanted.items():
-            checks.append(_check(subject, device, name, package))
-            on_check(device, checks[-1])
+        for package in packages:
+            for name in checks_of(package):
+                checks.append(run_check(subject.environment, device.id, name, package))
+                on_check(device, checks[-1])
     return SmokeResult(
         format=FORMAT,
         ok=not any(each.failed for each in checks),
@@ -48,6 +64,7 @@ def smoke(subject: Subject, on_check: Callable[[Device, Check], None]) -> SmokeR
         torch=subject.torch.version,
         wheels=subject.wheels,
         override=os.environ.get("HSA_OVERRIDE_GFX_VERSION"),
+        simulated=python.simulated,
         devices=subject.devices,
         checks=checks,
     )

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path
@@ -14,8 +14,10 @@ from packaging.utils import parse_wheel_filename
 from hipwright.errors import BadInput, MachineLacks
 from hipwright.files import sha256_of
 from hipwright.index.evidence import Device
+from hipwright.recipe.gfx import Target
 from hipwright.runner import Runner
 from hipwright.runtime.run import command_with
+from hipwright.simulator.card import make_card, require_served
 from hipwright.trials.environment import (
     Environment,
     Package,
@@ -43,18 +45,26 @@ class Subject:
 
 
 @contextmanager
-def _of_wheel(runner: Runner, wheel: Path) -> Iterator[Environment]:
+def _of_wheel(runner: Runner, wheel: Path, simulate: Target | None) -> Iterator[Environment]:
     with runner.using_workspace(), runner.pointing_at_log(), work_folder() as folder:
         # The environment gets to see the current folder.
         here = Path.cwd()
         runner.record(f"hipwright: entering the environment of {wheel}")
         os.chdir(folder)
         try:
-            command = command_with(runner, wheel, ["python"], [], terminal=False)
+            command = command_with(runner, wheel, ["python"], [], terminal=False, simulate=simulate)
         finally:
             os.chdir(here)
         name = f"the environment of {wheel.name}"
         yield Environment(name, command, folder, _START_SECONDS, runner.record)
+
+
+def _of_python(
+    runner: Runner, python: str | None, simulate: Target | None
+) -> AbstractContextManager[Environment]:
+    program = find_python(python)
+    variables = make_card(runner, simulate).on_host(os.environ) if simulate else None
+    return on_python(program, _START_SECONDS, runner.record, variables)
 
 
 def _runs_on(tag: Tag, version: str) -> bool:
@@ -108,13 +118,18 @@ def _devices(runner: Runner, name: str, torch: Package, cpu: bool) -> list[Devic
 
 @contextmanager
 def opened(
-    runner: Runner, python: str | None, wheels: Sequence[Path], cpu: bool, timeout: float
+    runner: Runner,
+    python: str | None,
+    wheels: Sequence[Path],
+    cpu: bool,
+    timeout: float,
+    simulate: Target | None = None,
 ) -> Iterator[Subject]:
     """With wheels and no Python, the first wheel's own environment is used."""
     with (
-        _of_wheel(runner, wheels[0].resolve())
+        _of_wheel(runner, wheels[0].resolve(), simulate)
         if wheels and not python
-        else on_python(find_python(python), _START_SECONDS, runner.record)
+        else _of_python(runner, python, simulate)
     ) as environment:
         hashes = {each.name: _installed_hash(environment, each) for each in wheels}
         if "torch" not in environment.python.modules:
@@ -124,5 +139,9 @@ def opened(
             )
         torch = environment.package("torch")
         devices = _devices(runner, environment.name, torch, cpu)
+        if simulate and torch.targets:
+            # A sibling card is seen under the target whose code it loads.
+            seen = Target.from_id(devices[0].target or str(simulate))
+            require_served(seen, list(map(Target.from_id, torch.targets)), f"torch {torch.version}")
         environment.timeout = timeout
         yield Subject(environment, torch, devices, hashes)

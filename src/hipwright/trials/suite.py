@@ -16,7 +16,9 @@ from hipwright.workspace import Workspace
 
 FORMAT = 1
 STATUSES = ("passed", "failed", "error", "skipped", "known")
-_RANKS = ("finished", "started", "skipped", "passed", "failed", "error")
+VOID = "not simulated"
+"""The status of a test whose outcome depends on a simulated card's values."""
+_RANKS = ("finished", "started", "skipped", "passed", VOID, "failed", "error")
 _MOST_CRASHES = 10
 # The script limits each test. This is for a process that cannot even be ended from within.
 FILE_SECONDS = 24 * 3600
@@ -118,7 +120,9 @@ def _run_file(environment: Environment, file: str, cpu: bool, timeout: int) -> l
             text = f"{outcome.failure.fix}\n{outcome.failure.detail}".strip()
         else:
             text = f"pytest stopped with exit status {outcome.answer}"
-        cases[running or file] = Case(running or file, "error", text=text)
+        # A loop that waits for a void value never ends.
+        status = VOID if stack and running and environment.python.simulated else "error"
+        cases[running or file] = Case(running or file, status, text=text)
         if not running:
             break
     else:

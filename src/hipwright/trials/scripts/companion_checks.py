@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import load
+from . import card, load
 from .compare import FLOAT32, Skip
 from .torch_checks import on_both, start
 
@@ -13,11 +13,25 @@ def torchvision(device: str) -> Any:
     corners = torch.randint(0, 20, (64, 2)).float()
     boxes = torch.cat([corners, corners + torch.randint(4, 12, (64, 2)).float()], 1)
 
-    def compute(image: Any, regions: Any, scores: Any) -> Any:
-        pooled = ops.roi_align(image, [regions], (5, 5), sampling_ratio=2)
-        return {"nms": ops.nms(regions, scores, 0.4321), "roi_align": pooled}
+    def compute(image: Any, regions: Any, scores: Any, shifts: Any, weights: Any) -> Any:
+        results = {
+            "roi_align": ops.roi_align(image, [regions], (5, 5), sampling_ratio=2),
+            "roi_pool": ops.roi_pool(image, [regions], (2, 2)),
+            "ps_roi_align": ops.ps_roi_align(image, [regions], (2, 2), sampling_ratio=2),
+            "ps_roi_pool": ops.ps_roi_pool(image, [regions], (2, 2)),
+            "deform_conv2d": ops.deform_conv2d(image, shifts, weights),
+        }
+        try:
+            results["nms"] = ops.nms(regions, scores, 0.4321)
+        except (RuntimeError, IndexError) as error:
+            # The size of its result comes from a kernel.
+            if not card.simulated() or card.comes_from_rocm(str(error)):
+                raise
+        return results
 
-    return on_both(device, compute, torch.randn(1, 4, 32, 32), boxes, torch.randperm(64).float())
+    image, scores = torch.randn(1, 4, 32, 32), torch.randperm(64).float()
+    shifts, weights = torch.rand(1, 18, 30, 30), torch.randn(2, 4, 3, 3)
+    return on_both(device, compute, image, boxes, scores, shifts, weights)
 
 
 def torchaudio(device: str) -> Any:
@@ -28,7 +42,7 @@ def torchaudio(device: str) -> Any:
         return {"lfilter": filtered, "resample": functional.resample(sound, 16000, 8000)}
 
     poles, zeros = torch.tensor([1, -0.5, 0.25]), torch.tensor([0.5, 0.25, 0.125])
-    return on_both(device, compute, torch.randn(2, 4000), poles, zeros)
+    return on_both(device, compute, torch.randn(2, 4000), poles, zeros, has_half=False)
 
 
 def _matrices() -> Any:

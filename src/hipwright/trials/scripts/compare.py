@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+from . import card
+
 # float32 keeps 7 digits, and long sums lose one or two. Half precision keeps 3.
 FLOAT32 = 1e-4
 FLOAT16 = 5e-3
@@ -19,12 +21,22 @@ def deviation(got: "list[float]", wanted: "list[float]") -> float:
     return max(map(lambda a, b: abs(a - b), got, wanted)) / max(map(abs, wanted))
 
 
-def verdict(check: Any, device: str) -> "dict[str, str]":
+def _void(count: int) -> "dict[str, Any]":
+    detail = "launches: " + str(count) + "; no value was compared"
+    if not count:
+        return {"status": "error", "detail": "it launched no kernel"}
+    return {"status": "not simulated", "detail": detail, "launches": count}
+
+
+def verdict(check: Any, device: str) -> "dict[str, Any]":
     """For each thing that it computes, a check yields a name, result, reference and limit."""
     try:
-        rows = [(name, deviation(got, wanted), limit) for name, got, wanted, limit in check(device)]
+        results = list(check(device))
     except Skip as reason:
         return {"status": "skipped", "detail": str(reason)}
+    if card.simulated():
+        return _void(card.launches())
+    rows = [(name, deviation(got, wanted), limit) for name, got, wanted, limit in results]
     name, found, limit = max(rows, key=lambda row: row[1] / row[2])
     words = ("error", format(found, ".1e"), "in", name + "; the limit is", format(limit, ".0e"))
     detail = " ".join(words) if found < math.inf else name + " is not finite or has another size"

@@ -5,7 +5,7 @@ import os
 import platform
 from typing import Any
 
-from . import answer, load
+from . import answer, card, load
 
 MODULES = ("torch", "torchvision", "torchaudio", "cupy", "tensorflow", "pytest", "expecttest")
 
@@ -25,6 +25,7 @@ def python() -> "dict[str, Any]":
     return {
         "version": platform.python_version(),
         "glibc": glibc(),
+        "simulated": card.simulated(),
         "modules": {name: os.path.dirname(str(file)) for name, file in files.items()},
     }
 
@@ -32,11 +33,11 @@ def python() -> "dict[str, Any]":
 def torch(module: Any) -> "dict[str, Any]":
     devices = []
     for index in range(module.cuda.device_count() if module.cuda.is_available() else 0):
-        card = module.cuda.get_device_properties(index)
+        found = module.cuda.get_device_properties(index)
         # A CUDA build can put the card's name here.
-        target = getattr(card, "gcnArchName", "")
+        target = getattr(found, "gcnArchName", "")
         target = target if target.startswith("gfx") else None
-        devices.append({"id": "cuda:" + str(index), "name": card.name, "target": target})
+        devices.append({"id": "cuda:" + str(index), "name": found.name, "target": target})
     # torch.cuda.get_arch_list() returns nothing where there is no GPU.
     flags = getattr(module._C, "_cuda_getArchFlags", str)() or ""
     # Early ROCm builds have no version.hip.

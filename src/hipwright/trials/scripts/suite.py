@@ -6,7 +6,7 @@ import os
 import sys
 from typing import Any
 
-from . import answer, load
+from . import answer, card, load
 
 
 class Journal:
@@ -14,6 +14,7 @@ class Journal:
 
     def __init__(self, stream: Any, hang: Any, done: "list[str]", timeout: int) -> None:
         self.stream, self.hang, self.done, self.timeout = stream, hang, set(done), timeout
+        self.launches_before = 0
 
     def note(self, test: str, status: str, seconds: float = 0, text: str = "") -> None:
         self.stream.write(json.dumps([test, status, seconds, text[-20000:]]) + "\n")
@@ -33,12 +34,18 @@ class Journal:
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self.restart_clock()
+        self.launches_before = card.launches()
         self.note(nodeid, "started")
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         status = "error" if report.failed and report.when != "call" else report.outcome
         if report.when == "call" or not report.passed:
             reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longrepr
+            # What an earlier test left on the card is void too, so its device counts.
+            is_void = card.launches() > self.launches_before or "cuda" in report.nodeid.lower()
+            if card.simulated() and is_void and not report.skipped:
+                last = str(getattr(reason, "reprcrash", reason))
+                status = status if card.comes_from_rocm(last) else "not simulated"
             self.note(report.nodeid, status, report.duration, str(reason or ""))
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:

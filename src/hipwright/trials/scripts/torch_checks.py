@@ -3,12 +3,18 @@
 import copy
 from typing import Any
 
-from . import load
+from . import card, load
 from .compare import FLOAT16, FLOAT32, Skip
 
 # Quantiles of this many draws differ between two sound generators by under 0.01.
 DRAWS = 2**20
 QUANTILES = 0.02
+# Rows, inner size and columns. rocBLAS picks another kernel for each kind, and on gfx803 some are
+# reported to go wrong only from their second call on.
+TINY = ((1, 1, 1), (1, 7, 1), (2, 3, 4), (4, 4, 4), (8, 1, 8), (16, 16, 16))
+ODD = ((17, 33, 9), (63, 127, 65), (1, 513, 255), (255, 31, 1))
+LARGE = ((1024, 256, 1024), (128, 4096, 128))
+REPEATS = 3
 
 
 def start(device: str) -> Any:
@@ -25,8 +31,34 @@ def flat(tensor: Any) -> "list[float]":
     return list(tensor.detach().cpu().double().reshape(-1).tolist())
 
 
-def on_both(device: str, compute: Any, *inputs: Any) -> Any:
+def _placed(each: Any, device: str, half: bool) -> Any:
+    each = copy.deepcopy(each).to(device)
+    if not hasattr(each, "modules"):
+        return each.half().requires_grad_() if half else each.requires_grad_()
+    # As under autocast, a batch norm keeps its weights in float32.
+    for part in each.half().modules() if half else ():
+        if "BatchNorm" in type(part).__name__:
+            part.float()
+    return each
+
+
+def _launch(device: str, compute: Any, inputs: Any, half: bool) -> None:
+    """Forward and backward, for a card whose values are void."""
+    results = compute(*[_placed(each, device, half) for each in inputs])
+    for name, each in sorted(results.items()):
+        if str(each.device) != device:
+            raise RuntimeError(name + " was computed on " + str(each.device))
+        if each.requires_grad:
+            each.sum().backward(retain_graph=True)
+    load("torch").cuda.synchronize()
+
+
+def on_both(device: str, compute: Any, *inputs: Any, has_half: bool = True) -> Any:
     """`compute` takes tensors and modules, and returns tensors by name."""
+    if card.simulated():
+        for half in (False, True)[: 1 + has_half]:
+            _launch(device, compute, inputs, half)
+        return
     got = compute(*[copy.deepcopy(each).to(device) for each in inputs])
     wanted = compute(*[copy.deepcopy(each).double() for each in inputs])
     for name in sorted(wanted):
@@ -40,7 +72,7 @@ def with_gradients(layer: Any, inputs: Any) -> "dict[str, Any]":
     output = output[0] if isinstance(output, tuple) else output
     output.pow(2).sum().backward()
     results = {"the gradient of " + name: each.grad for name, each in layer.named_parameters()}
-    return dict(results, **{"the output": output, "the input's gradient": inputs.grad})
+    return dict(results, **{"the output": output.detach(), "the input's gradient": inputs.grad})
 
 
 def matmul(device: str) -> Any:
@@ -56,6 +88,28 @@ def matmul(device: str) -> Any:
         a, b = left[0].half(), right[0].half()
         got, wanted = a.to(device).mm(b.to(device)), a.double().mm(b.double())
         yield "the float16 product", flat(got), flat(wanted), FLOAT16
+    for rows, inner, columns in TINY + ODD + LARGE:
+        yield from _repeated_products(torch, device, rows, inner, columns)
+
+
+def _repeated_products(torch: Any, device: str, rows: int, inner: int, columns: int) -> Any:
+    """With each factor as it is, and transposed in memory."""
+    for repeat in range(1 if card.simulated() else REPEATS):
+        # Positive numbers, so that a product of one element is not close to 0.
+        a, b = torch.rand(rows, inner) + 0.5, torch.rand(inner, columns) + 0.5
+        wanted = None if card.simulated() else a.double().mm(b.double())
+        lefts = (a.to(device), a.t().contiguous().to(device).t())
+        rights = (b.to(device), b.t().contiguous().to(device).t())
+        for got in [left.mm(right).cpu() for left in lefts for right in rights]:
+            if wanted is not None:
+                worst = ((got.double() - wanted).abs() / wanted).max().item()
+                shape = " x ".join(map(str, (rows, inner, columns)))
+                yield (
+                    "the " + shape + " product, call " + str(repeat + 1),
+                    [1 + worst],
+                    [1],
+                    FLOAT32,
+                )
 
 
 def convolution(device: str) -> Any:
@@ -82,7 +136,8 @@ def fft(device: str) -> Any:
         back = torch.fft.irfft2(spectrum, x.shape)
         return {"the spectrum": torch.view_as_real(spectrum), "the inverse": back}
 
-    return on_both(device, compute, torch.randn(96, 250))
+    # In float16, torch takes only powers of two.
+    yield from on_both(device, compute, torch.randn(96, 250), has_half=False)
 
 
 def random(device: str) -> Any:
@@ -93,6 +148,9 @@ def random(device: str) -> Any:
         return flat(draws.cpu().sort()[0][DRAWS // 64 :: DRAWS // 32])
 
     for name, draw in (("uniform", torch.rand), ("normal", torch.randn)):
+        if card.simulated():
+            draw(DRAWS, device=device) + draw(DRAWS, device=device, dtype=torch.float16)
+            continue
         torch.manual_seed(1)
         first, second = draw(DRAWS, device=device).cpu(), draw(DRAWS, device=device).cpu()
         reference = draw(DRAWS, dtype=torch.float64)
@@ -109,6 +167,33 @@ def lstm(device: str) -> Any:
     return on_both(device, with_gradients, torch.nn.LSTM(32, 48, 2), torch.randn(20, 8, 32))
 
 
+def attention(device: str) -> Any:
+    torch = start(device)
+    attend = getattr(torch.nn.functional, "scaled_dot_product_attention", None)
+    if not attend:
+        raise Skip("this torch has no scaled_dot_product_attention")
+
+    def compute(parts: Any) -> Any:
+        return {"attention": attend(*parts), "causal attention": attend(*parts, is_causal=True)}
+
+    return on_both(device, compute, torch.randn(3, 2, 4, 48, 32))
+
+
+def compiled_kernel(device: str) -> Any:
+    """torch compiles its special functions while it runs, and so does this for a user's kernel."""
+    torch = start(device)
+    if device == "cpu" or not hasattr(torch.cuda, "jiterator"):
+        raise Skip("this torch compiles no kernel for this device")
+    code = "template <typename T> T blend(T x, T y) { return 2 * x + y; }"
+    blend = torch.cuda.jiterator._create_jit_fn(code)
+
+    def compute(x: Any, y: Any) -> Any:
+        own = blend(x.detach(), y.detach()) if x.is_cuda else 2 * x + y
+        return {"a user's kernel": own, "erfinv": torch.erfinv(x / 2)}
+
+    return on_both(device, compute, torch.rand(1001), torch.rand(1001))
+
+
 def dataloader(device: str) -> Any:
     torch, data = start(device), load("torch.utils.data")
     # Batches of images, since workers hand them over through shared memory.
@@ -120,6 +205,10 @@ def dataloader(device: str) -> Any:
     yield "each image's sum", flat(torch.cat(sums)), flat(images.sum(3).double().sum(2)), FLOAT32
 
 
+def _vector(weights: Any) -> Any:
+    return load("torch").cat([each.detach().double().reshape(-1) for each in weights])
+
+
 def training(device: str) -> Any:
     torch = start(device)
     nn = torch.nn
@@ -128,7 +217,7 @@ def training(device: str) -> Any:
 
     def compute(body: Any, head: Any, images: Any) -> Any:
         weights = list(body.parameters()) + list(head.parameters())
-        before = nn.utils.parameters_to_vector(weights).detach()
+        before = _vector(weights)
         optimiser = torch.optim.SGD(weights, lr=0.05, momentum=0.9)
         labels, losses = torch.arange(16, device=images.device) % 10, []
         for _ in range(3):
@@ -136,7 +225,7 @@ def training(device: str) -> Any:
             losses.append(nn.functional.cross_entropy(head(body(images).flatten(1)), labels))
             losses[-1].backward()
             optimiser.step()
-        change = nn.utils.parameters_to_vector(weights) - before
-        return {"the loss": torch.stack(losses), "the weights' change": change}
+        change = _vector(weights) - before
+        return {"the loss": torch.stack(losses).detach(), "the weights' change": change}
 
     return on_both(device, compute, features, nn.Linear(8 * 7 * 7, 10), torch.randn(16, 3, 16, 16))

@@ -1,0 +1,40 @@
+"""Whether a pin's ROCm would serve a card, by trying its libraries on a simulated one."""
+
+from collections.abc import Iterator
+
+from hipwright.doctor.findings import Finding
+from hipwright.recipe.gfx import Target
+from hipwright.recipe.pin import Pin
+from hipwright.runner import Runner
+from hipwright.simulator.card import VOID
+from hipwright.simulator.libraries import PROBES, try_libraries
+from hipwright.toolchain.base import plain_view
+from hipwright.toolchain.facts import probe
+from hipwright.toolchain.kinds import open_toolchain
+
+
+def on_simulated_card(runner: Runner, pin: Pin, target: Target) -> Iterator[Finding]:
+    """It makes the pin's toolchain if that is missing."""
+    with runner.using_workspace(), runner.pointing_at_log():
+        toolchain = open_toolchain(runner, pin.toolchain)
+        toolchain.check()
+        toolchain.create()
+        view = plain_view(toolchain).adding(**pin.environment)
+        facts, gaps = probe(runner, view), dict[str, str]()
+        view = view.adding(**facts.environment, ROCM_PATH=facts.rocm_path)
+        trial = try_libraries(runner, view, facts, target, gaps)
+    if trial.not_checked:
+        yield Finding("simulator", "warning", f"nothing was checked, since {trial.not_checked}")
+        return
+    yield Finding("simulator", "ok", f"ROCm {facts.rocm} finds a simulated {target}. {VOID}")
+    for each in trial.probes:
+        what = PROBES[each.name]
+        if each.status == "launched":
+            yield Finding(each.name, "ok", f"{what}: launched")
+        elif each.status == "absent":
+            yield Finding(each.name, "warning", f"{what}: this ROCm has no such library")
+        elif each.name in gaps:
+            yield Finding(each.name, "warning", f"{what} fails, as is known", gaps[each.name])
+        else:
+            fix = f"Use a ROCm that serves {target}. Its output is in {runner.log}"
+            yield Finding(each.name, "problem", f"{what} fails: {each.detail}", fix)
