@@ -45,9 +45,9 @@ bool memory_is_behind(int descriptor) {
            own.st_dev == other.st_dev && own.st_ino == other.st_ino;
 }
 
-/* Returns an offset in the file. ROCm takes 0 for none. */
+/* Returns an offset in the file. ROCm takes 0 for none, and ROCm 5 maps its doorbells there. */
 uint64_t memory_reserve(uint64_t bytes) {
-    uint64_t offset = PAGE_BYTES + memory.reserved_bytes;
+    uint64_t offset = 2 * PAGE_BYTES + memory.reserved_bytes;
     memory.reserved_bytes += (bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
     return offset;
 }

@@ -7,13 +7,14 @@
 #include <time.h>
 
 #define MOST_QUEUES 128
-#define DOORBELL_PAGE_BYTES 8192
+/* In the card's file. As with the driver's, its low 32 bits are 0: ROCm 5 depends on that. */
+#define DOORBELLS_OFFSET (1ull << 45)
 #define SHORTEST_NAP_NS 20000
 #define LONGEST_NAP_NS 2000000
 
 static struct {
     struct queue all[MOST_QUEUES];
-    uint64_t doorbells_offset;
+    bool is_served;
     pthread_cond_t woken;
 } queues = {.woken = PTHREAD_COND_INITIALIZER};
 
@@ -51,9 +52,7 @@ static int start_serving(void) {
     pthread_t thread;
     int error = pthread_create(&thread, NULL, serve, NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!error)
-        queues.doorbells_offset = memory_reserve(2 * DOORBELL_PAGE_BYTES) + DOORBELL_PAGE_BYTES - 1;
-    queues.doorbells_offset &= -(uint64_t)DOORBELL_PAGE_BYTES;
+    queues.is_served = !error;
     return error;
 }
 
@@ -64,7 +63,7 @@ int queues_create(struct kfd_ioctl_create_queue_args *request) {
     uint32_t id = 0;
     while (find(id))
         id++;
-    if (id == MOST_QUEUES || (!queues.doorbells_offset && start_serving()))
+    if (id == MOST_QUEUES || (!queues.is_served && start_serving()))
         return ENOMEM;
     bool is_gfx8 = card()->generation == 8;
     queues.all[id] = (struct queue){
@@ -77,7 +76,7 @@ int queues_create(struct kfd_ioctl_create_queue_args *request) {
     };
     request->queue_id = id;
     /* From gfx9 on, the offset includes that of the queue's own doorbell. */
-    request->doorbell_offset = queues.doorbells_offset + (is_gfx8 ? 0 : id * sizeof(uint64_t));
+    request->doorbell_offset = DOORBELLS_OFFSET + (is_gfx8 ? 0 : id * sizeof(uint64_t));
     return 0;
 }
 
@@ -98,6 +97,6 @@ int queues_destroy(uint32_t id) {
 void queues_wake(void) { pthread_cond_signal(&queues.woken); }
 
 void queues_forget(void) {
-    if (queues.doorbells_offset)
+    if (queues.is_served)
         queues = (__typeof__(queues)){.woken = PTHREAD_COND_INITIALIZER};
 }
