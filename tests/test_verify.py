@@ -5,6 +5,7 @@ import struct
 import zipfile
 import zlib
 
+import msgpack
 import pytest
 import zstandard
 from hypothesis import given
@@ -148,6 +149,29 @@ def test_each_fault_fails_the_wheel(verify, content, problem):
     found = verify(content)
     assert not found["ok"]
     assert problem in "\n".join(found["problems"])
+
+
+MARKER = {"kernel_name": LIBRARY, "kpack_search_paths": ["../.kpack/torch_@GFXARCH@.kpack"]}
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (library(msgpack.packb(MARKER), ".rocm_kpack_ref"), "from torch/.kpack/torch_gfx906.kpack"),
+        (library(msgpack.packb(MARKER)[:-3], ".rocm_kpack_ref"), ".rocm_kpack_ref is damaged"),
+        (library(msgpack.packb([1]), ".rocm_kpack_ref"), ".rocm_kpack_ref is damaged"),
+        (wheel_bytes({"torch/.kpack/torch_gfx1201.kpack": b"KPAK"}), "for gfx1201, is in torch/"),
+    ],
+    ids=["host", "cut", "shape", "device"],
+)
+def test_a_split_wheel_is_told_where_its_code_is(verify, content, said):
+    (problem,) = verify(content)["problems"]
+    assert (said in problem, "CUDA" in problem) == (True, False)
+
+
+def test_a_siblings_wheel_is_named_as_such(verify):
+    (problem,) = verify(library(bundle(hip("gfx900", GFX900))), "Ryzen 5 5600G")["problems"]
+    assert "--gfx gfx900" in problem
 
 
 def test_a_fat_wheel_has_to_serve_each_target_asked_for(verify):

@@ -17,6 +17,8 @@ from typing import IO, Any
 
 from hipwright.errors import BadInput
 from hipwright.recipe.gfx import Target
+from hipwright.recipe.gfx_siblings import OVERRIDE, as_sibling
+from hipwright.wheels import split
 from hipwright.wheels.bundles import ELF_MAGIC, DamagedCode, read_bundles
 from hipwright.wheels.manifest import read_manifest
 
@@ -35,6 +37,8 @@ class Verdict:
     bundles: int = 0
     no_gpu_code: str | None = None
     """Why a companion rightly holds none."""
+    packs: list[str] = field(default_factory=list)
+    """The files of other wheels in which a split wheel's libraries look for their code."""
 
     @property
     def ok(self) -> bool:
@@ -43,6 +47,13 @@ class Verdict:
     @property
     def targets(self) -> list[str]:
         return sorted(self.code_objects)
+
+
+def _about_sibling(target: Target, found: set[str]) -> str:
+    sibling = str(as_sibling(target))
+    if sibling == str(target) or sibling not in found:
+        return ""
+    return f". It can run code for {sibling} under {OVERRIDE}: check that with --gfx {sibling}"
 
 
 def check_code(name: str, stream: IO[bytes], wanted: Sequence[Target], verdict: Verdict) -> None:
@@ -57,12 +68,15 @@ def check_code(name: str, stream: IO[bytes], wanted: Sequence[Target], verdict: 
             found.update(map(str, held))
             verdict.code_objects.update(map(str, held))
             lacking.update(target for target in wanted if not target.is_served_by(held))
+        verdict.packs += [
+            each for each in split.packs_of(name, stream) if each not in verdict.packs
+        ]
     except DamagedCode as error:
         verdict.problems.append(f"{name}: {error.message}")
     verdict.bundles += total
     verdict.problems += [
         f"{name}: {count} of {total} bundles have no code for {target} "
-        f"(found {', '.join(sorted(found)) or 'none'})"
+        f"(found {', '.join(sorted(found)) or 'none'})" + _about_sibling(target, found)
         for target, count in lacking.items()
     ]
 
@@ -151,12 +165,17 @@ def _check_without_code(path: Path, wanted: Sequence[Target], verdict: Verdict) 
 
 
 def verify_wheel(path: Path, wanted: Sequence[Target]) -> Verdict:
-    verdict = Verdict()
+    verdict, own_packs = Verdict(), []
     try:
         with zipfile.ZipFile(path) as wheel:
             _check_members(wheel, wanted, verdict)
+            own_packs = [each for each in wheel.namelist() if each.endswith(split.SUFFIX)]
     except _ZIP_FAULTS as error:
         verdict.problems.append(f"{path.name} is cut short, damaged or no wheel: {error}")
-    if verdict.ok and not verdict.bundles:
+    if own_packs:
+        verdict.problems.append(split.explain_packs(path.name, own_packs))
+    elif verdict.packs:
+        verdict.problems.append(split.explain_host_wheel(path.name, verdict.packs, wanted))
+    elif verdict.ok and not verdict.bundles:
         _check_without_code(path, wanted, verdict)
     return verdict
