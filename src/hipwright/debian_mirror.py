@@ -2,6 +2,9 @@
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 
 from hipwright import process
@@ -9,6 +12,7 @@ from hipwright.errors import MachineLacks
 
 SETTING = "HIPWRIGHT_DEBIAN_MIRROR"
 HINT = f"Check the network, or set {SETTING} to the address of a Debian mirror."
+_replacement = ContextVar("replacement", default="")
 
 
 @cache
@@ -34,9 +38,18 @@ def _defaults(suite: str) -> dict[str, str]:
     return found
 
 
+@contextmanager
+def replaced_by(address: str) -> Iterator[None]:
+    token = _replacement.set(address)
+    try:
+        yield
+    finally:
+        _replacement.reset(token)
+
+
 def main_mirror() -> str:
-    address = os.environ.get(SETTING) or _from_apt("Debian") or _defaults("stable")["stable"]
-    return address.rstrip("/")
+    chosen = _replacement.get() or os.environ.get(SETTING)
+    return (chosen or _from_apt("Debian") or _defaults("stable")["stable"]).rstrip("/")
 
 
 def suites_of(suite: str) -> dict[str, str]:

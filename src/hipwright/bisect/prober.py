@@ -91,12 +91,12 @@ class Prober:
         """Before a probe's clock starts, and with its progress in sight."""
         if toolchain_stage.is_needed(self._plan):
             self._toolchain.check()
-            self._toolchain.create()
+            toolchain_stage.create_toolchain(self._runner, self._plan, self._toolchain)
 
     @cached_property
     def facts(self) -> Facts:
         self._toolchain.check()
-        self._toolchain.create()
+        toolchain_stage.create_toolchain(self._runner, self._plan, self._toolchain)
         return probe(self._runner, plain_view(self._toolchain).adding(**self._plan.pin.environment))
 
     @cached_property

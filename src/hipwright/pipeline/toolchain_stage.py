@@ -11,6 +11,7 @@ from hipwright.runner import Runner
 from hipwright.toolchain.base import Mount, Toolchain, plain_view
 from hipwright.toolchain.facts import check_locks, look_for_rocm, probe
 from hipwright.toolchain.layers import with_requirements
+from hipwright.toolchain.snapshot import create_locked
 
 
 def is_needed(plan: Plan) -> bool:
@@ -20,6 +21,10 @@ def is_needed(plan: Plan) -> bool:
         or plan.reaches("hipify")
         or (plan.reaches("patch") and bool(plan.patches_on("rocm")))
     )
+
+
+def create_toolchain(runner: Runner, plan: Plan, toolchain: Toolchain) -> bool:
+    return create_locked(runner, toolchain, None if plan.allow_other_versions else plan.pin.locks)
 
 
 def _require_programs(tools: Tools) -> None:
@@ -48,7 +53,7 @@ def prepare_toolchain(
 ) -> Tools | None:
     """None for a host's toolchain in a run that needs no ROCm."""
     with stages.timed("toolchain") as report:
-        report.skipped = not toolchain.create()
+        report.skipped = not create_toolchain(runner, plan, toolchain)
         view = plain_view(toolchain).adding(**plan.pin.environment)
         if (
             plan.until != "toolchain"
