@@ -60,6 +60,19 @@ def test_a_pin_that_refuses_a_card_names_those_that_serve_it(cli):
     assert "No pin serves gfx904" in plan(cli, "gfx904").err
 
 
+def test_the_plan_warns_of_what_is_reported_with_its_rocm(cli):
+    (warning,) = plan(cli, "rx580").ok().json["warnings"]
+    assert "wrong matrix products" in warning
+    assert warning in cli("build", "--pin", "2.6.0-debian", "--gfx", "rx580", "--plan").out
+    assert plan(cli, "rx580", "1.1.0a").ok().json["warnings"] == []
+
+
+def test_the_plan_leaves_out_switches_that_came_after_its_release(cli):
+    old = ["build", "--pin", "1.1.0a", "--gfx", "gfx906", "--plan"]
+    assert "ATTENTION" not in cli(*old).ok().out
+    assert "ATTENTION" in cli(*old, "--commit", "main").ok().out
+
+
 def test_auto_takes_each_card_in_the_kernels_order(plug_in):
     plug_in(*[90006] * 8, 90010, 110000)
     assert auto() == ["gfx906", "gfx90a", "gfx1100"]

@@ -68,6 +68,7 @@ def show(report: Report, plans: Sequence[Plan]) -> None:
     plan = report.data = describe(plans, Workspace.from_environment())
     sections: dict[str, Iterable[str]] = {
         "pin": [f"{plan['pin']} ({plan['verified']}). {plan['verified_note']}"],
+        "warnings": plan["warnings"],
         "source": _source(plan),
         "toolchain": _toolchain(plan),
         "patches": _edits(plan),

@@ -6,6 +6,7 @@ from typing import Any
 from hipwright.compiler.costs import known_costs, recorded_costs
 from hipwright.compiler.schedule import forecast
 from hipwright.pipeline.plan import STAGES, Plan, public_recipe, version_variables
+from hipwright.recipe.gfx import reports_on
 from hipwright.secrets import Redactor, public_url
 from hipwright.workspace import Workspace
 
@@ -31,6 +32,14 @@ def _edits(plan: Plan) -> list[dict[str, Any]]:
         for patch in (each.public(redact) for each in plan.patches)
         for edit in [each.model_dump(exclude_defaults=True) for each in patch.edits]
         or [{"file": name} for name in patch.files]
+    ]
+
+
+def _warnings(plans: Sequence[Plan]) -> list[str]:
+    processors = [target.processor for plan in plans for target in plan.targets]
+    return [
+        f"On {name}, {each.problem} ({each.source}). {each.advice}"
+        for name, each in reports_on(processors, plans[0].pin.locks.rocm)
     ]
 
 
@@ -62,6 +71,7 @@ def describe(plans: Sequence[Plan], workspace: Workspace) -> dict[str, Any]:
         "verified": pin.verified.level,
         "verified_note": pin.verified.note,
         "targets": [name for each in builds for name in each["targets"]],
+        "warnings": _warnings(plans),
         "commit": plan.commit or pin.source.commit,
         "source": source | ({"override": public_url(plan.source)} if plan.source else {}),
         "toolchain": public_recipe(plan.toolchain),

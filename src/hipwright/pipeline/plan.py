@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hipwright.compiler.jobs import Jobs
-from hipwright.errors import BadInput, nearest
+from hipwright.errors import BadInput
 from hipwright.files import digest, user_path
 from hipwright.pipeline.storage import SharedCache
 from hipwright.recipe import gfx
@@ -15,6 +15,7 @@ from hipwright.recipe.companion import Companion
 from hipwright.recipe.gfx import Target
 from hipwright.recipe.patch import Patch, load_patch
 from hipwright.recipe.pin import Pin, load_toolchain
+from hipwright.recipe.pin_choice import targets_to_build
 from hipwright.recipe.source import is_local
 from hipwright.recipe.toolchain import ToolchainRecipe
 from hipwright.secrets import Redactor, public_environment, public_url
@@ -75,7 +76,8 @@ class Plan:
     @property
     def off_for_targets(self) -> dict[str, str]:
         """What the targets cannot do, and why. A pin that turns such a feature on has its way."""
-        reasons = gfx.features_off(self.targets)
+        is_the_pins_own = not (self.commit or self.is_probe)
+        reasons = gfx.features_off(self.targets, self.pin.version if is_the_pins_own else None)
         decided = {name for name, on in self.pin.features.items() if on} | set(self.pin.environment)
         return {name: reasons[name] for name in sorted(reasons.keys() - decided)}
 
@@ -141,20 +143,15 @@ def source_override(text: str | None) -> str | None:
 
 def make_plans(
     pin: Pin,
-    targets: Sequence[Target],
+    cards: Sequence[Target],
     fat: bool,
     toolchain: ToolchainRecipe,
     jobs: Jobs,
     **options: Any,
 ) -> list[Plan]:
     """One plan for each wheel. `options` are the further fields of a plan."""
+    targets = targets_to_build(pin, cards)
     for target in targets:
-        if pin.targets and target.processor not in pin.targets:
-            raise BadInput(
-                f"pin {pin.name} cannot build {target.processor}",
-                f"The nearest that it can is {nearest(target.processor, pin.targets)}. "
-                f"Its targets are {', '.join(pin.targets)}.",
-            )
         same = [each for each in targets if each.processor == target.processor]
         if fat and any(each.features.keys() != target.features.keys() for each in same):
             raise BadInput(
