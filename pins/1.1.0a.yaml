@@ -2,8 +2,12 @@ format: 1
 description: AMD's fork of March 2019 on ROCm 2.1.
 verified:
   level: planned
-  note: Not built. Its steps have run only on a small tree of that time's shape, without ROCm 2.1.
+  note: >
+    Not built. Its steps have run only on a small tree of that time's shape, without ROCm 2.1. Its
+    requirements install and start on Python 3.5. No trace of its image was found, so it may be
+    gone.
 version: 1.1.0a0
+releases: ">=1.0,<1.2"
 source:
   git: https://github.com/ROCmSoftwarePlatform/pytorch.git
   commit: e6991ed29fec9a7b7ffb09b6ec58fb9d3fec3d22
@@ -30,7 +34,8 @@ environment:
 requirements:
   - cmake<4
   - future
-  - ninja>=1.10
+  # Later wheels install on Python 3.5, and have a syntax error there.
+  - ninja>=1.10,<=1.11.1
   - numpy
   - PyYAML<6
   - setuptools

@@ -1,12 +1,14 @@
 format: 1
-description: PyTorch 2.11.0 on AMD's ROCm 6.3. The newest pin whose ROCm is known to serve gfx906.
+description: PyTorch 2.11.0 on AMD's ROCm 6.3. The newest that owners report to work on gfx906.
 verified:
   level: planned
   note: >
-    Not built. The commit and the search for ROCm were checked against the release's own wheel,
-    the patch and the switches only against nearby commits. The image has not been pulled.
-    Upstream builds this release with ROCm 7.2; users report that it works with 6.3 on gfx906.
+    Not built. The commit, the search for ROCm and link-rocm-smi were checked against the release's
+    own wheel, the other patch and the switches only against nearby commits. The image has not been
+    pulled. Upstream builds this release with ROCm 7.2; users report that it works with 6.3 on
+    gfx906.
 version: 2.11.0
+releases: ">=2.11,<2.13"
 source:
   git: https://github.com/pytorch/pytorch.git
   commit: 70d99e998b4955e0049d13a98d77ae1b14db1f45
@@ -15,7 +17,7 @@ locks:
   rocm: "6.3"
 targets: [gfx900, gfx906, gfx908, gfx90a, gfx942, gfx1030, gfx1100, gfx1101, gfx1102, gfx1200,
           gfx1201]
-patches: [guard-grouped-gemm-call]
+patches: [guard-grouped-gemm-call, link-rocm-smi]
 features:
   BUILD_TEST: false
   # These two download AOTriton while they build, and a build has no network.
@@ -28,6 +30,9 @@ environment:
   BLAS: OpenBLAS
 requirements: [numpy, packaging, PyYAML, requests, "setuptools>=77,<82", six,
                typing-extensions>=4.10]
+companions:
+  vision: vision-0.26.0
+  audio: audio-2.11.0
 run_requirements: [numpy]
 disk_gib: 20
 fallback: 2.6.0-debian

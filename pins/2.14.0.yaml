@@ -7,6 +7,7 @@ verified:
     switches and requirements only against nearby commits. The image has not been pulled, and its
     rocBLAS may lack the targets before gfx908: configure then stops, and --image takes another.
 version: 2.14.0
+releases: ">=2.13"
 source:
   git: https://github.com/pytorch/pytorch.git
   commit: 2b3ec34829036a65cd9d1398ea72a0167dc37470
@@ -32,6 +33,9 @@ environment:
   BLAS: OpenBLAS
 requirements: [build, numpy, packaging>=24.2, PyYAML, scikit-build-core>=1.0, "setuptools>=77,<82",
                six, typing-extensions>=4.10]
+companions:
+  vision: vision-0.29.0
+  audio: audio-2.11.0
 run_requirements: [numpy]
 disk_gib: 20
 fallback: 2.6.0-debian

@@ -1,12 +1,13 @@
 format: 1
 description: PyTorch 2.9.1 on Debian's ROCm 6.4. The newest pin for gfx803 and gfx1010.
 verified:
-  level: planned
+  level: probed
   note: >
-    Not built. Both patches apply to the CMake file in the release's own wheel; the switches were
-    checked only against nearby commits. The toolchain is a part of 2.6.0-debian's, and has not
-    been made on its own.
+    Not built. The LoadHIP.cmake, hipify and kernel headers of the release's own wheel pass for all
+    ten targets. That ran on 2.6.0-debian's toolchain, of which this one is a part. The switches
+    were checked only against nearby commits.
 version: 2.9.1
+releases: ">=2.8,<2.13"
 source:
   git: https://github.com/pytorch/pytorch.git
   commit: d38164a545b4a4e4e0cf73ce67173f70574890b6
@@ -17,7 +18,7 @@ locks:
   host_compiler: "14.2"
 # Those that Debian's rocBLAS has kernels for.
 targets: [gfx803, gfx900, gfx906, gfx908, gfx90a, gfx1010, gfx1030, gfx1100, gfx1101, gfx1102]
-patches: [find-hip-in-multiarch, rocm-version-header-in-tree]
+patches: [find-hip-in-multiarch, rocm-version-header-in-tree, link-rocm-smi]
 generate:
   - file: rocm-core/rocm_version.h
     reason: Debian has no rocm-core, whose header tells PyTorch the ROCm version.
@@ -47,6 +48,9 @@ environment:
   BLAS: OpenBLAS
 requirements: [numpy, packaging, PyYAML, requests, "setuptools>=70.1,<80", six,
                typing-extensions>=4.10]
+companions:
+  vision: vision-0.24.1
+  audio: audio-2.9.1
 run_requirements: [numpy]
 disk_gib: 20
 fallback: 2.6.0-debian

@@ -76,7 +76,7 @@ def test_the_2019_plan_is_whole_and_needs_no_program_or_workspace(cli, monkeypat
     plan = cli(*BUILD, "--gfx", "RX 580", "--plan", "--json").ok().json
     assert plan["targets"] == ["gfx906", "gfx803"]
     assert plan["commit"] == "e6991ed29fec9a7b7ffb09b6ec58fb9d3fec3d22"
-    assert plan["toolchain"]["image"] == "rocm/pytorch:rocm2.1_ubuntu16.04_pytorch_gfx906"
+    assert plan["toolchain"]["image"] == "docker.io/rocm/pytorch:rocm2.1_ubuntu16.04_pytorch_gfx906"
     assert [(each["file"], each["replace"]) for each in plan["edits"]] == [
         (f"/opt/rocm/{name}/lib/cmake/{name}/{name}-config.cmake", "find_dependency(HIP)")
         for name in ("rocsparse", "rocfft", "miopen", "rocblas")
@@ -124,6 +124,6 @@ def test_a_pin_that_cannot_be_had_names_what_and_offers_the_debian_pin(cli, monk
     )
     result = cli("build", "--pin", "gone.yaml", "--gfx", "Vega 64")
     assert result.status == 3
-    assert "the image rocm/pytorch:rocm2.1" in result.err
+    assert "the image docker.io/rocm/pytorch:rocm2.1" in result.err
     assert f"cannot fetch the source {tmp_path}/gone" in result.err
     assert "invoke build --gfx gfx900 --pin 2.6.0-debian" in result.err

@@ -4,9 +4,15 @@ import pytest
 from packaging.version import Version
 from support import commit, git, write
 
-from hipwright.recipe.new_pin import nearest_pin
+from hipwright.recipe import gfx
+from hipwright.recipe.new_pin import choose_parent
 from hipwright.recipe.pin import load_pin
 from hipwright.source.revision import storable_url
+
+
+@pytest.fixture(autouse=True)
+def no_card(monkeypatch):
+    monkeypatch.setattr(gfx, "visible_processors", dict)
 
 
 @pytest.fixture
@@ -141,18 +147,35 @@ def test_a_pin_is_never_overwritten_or_hidden(cli, repo, file):
 
 
 @pytest.mark.parametrize(
-    ("version", "pin"),
+    ("version", "cards", "pin"),
     [
-        ("1.0.1", "1.1.0a"),
-        ("2.4.1", "2.7.1"),
-        ("2.9.0", "2.9.1"),
-        ("2.10.0", "2.9.1"),
-        ("2.13.0", "2.11.0"),
-        ("2.14.0a0", "2.14.0"),
+        ("1.0.1", [], "1.1.0a"),
+        ("2.4.1", [], "2.7.1"),
+        ("2.8.0", ["gfx803"], "2.9.1"),
+        ("2.9.0", [], "2.9.1"),
+        ("2.10.0", ["gfx1031"], "2.9.1"),
+        ("2.10.0", ["gfx1201"], "2.7.1"),
+        ("2.12.0", ["gfx1012"], "2.9.1"),
+        ("2.13.0", [], "2.14.0"),
+        ("2.14.0a0", [], "2.14.0"),
+        ("2.17.0a0", ["gfx906"], "2.16.0"),
+        ("2.17.0a0", ["gfx1103"], "2.14.0"),
     ],
 )
-def test_the_nearest_pin_is_a_git_pin_of_that_series_or_before(version, pin):
-    assert nearest_pin(Version(version)).name == pin
+def test_the_parent_is_the_nearest_pin_that_fits_the_release_and_the_card(version, cards, pin):
+    assert choose_parent(Version(version), cards).name == pin
+
+
+def test_a_card_that_no_parent_of_the_release_serves_is_told_which_would(cli, repo, monkeypatch):
+    refused = cli("pin-add", "--ref", "main", "--source", repo, "--gfx", "rx580")
+    assert (refused.status, written(), "2.9.1 (PyTorch" in refused.err) == (2, [], True)
+    monkeypatch.setattr(gfx, "visible_processors", lambda: {1: "gfx803"})
+    assert "2.9.1 (PyTorch" in cli("pin-add", "--ref", "main", "--source", repo).ok().err
+
+
+def test_a_release_that_no_pin_fits_gets_a_warning(cli, repo):
+    commit(repo, {"version.txt": "1.13.1\n"})
+    assert "may not fit 1.13.1" in cli("pin-add", "--ref", "main", "--source", repo).ok().err
 
 
 @pytest.mark.parametrize(

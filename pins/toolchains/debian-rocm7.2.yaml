@@ -1,11 +1,11 @@
 format: 1
 kind: rootfs
-description: Debian 13 with ROCm 7.2 from experimental, whose rocBLAS still serves gfx900 and gfx906.
+description: Debian 13 with ROCm 7.2 from experimental, which still serves gfx900 and gfx906.
 debian:
   suite: trixie
   extra_suites: [sid, experimental]
   snapshot: 20261030T120000Z
-  disk_gib: 9
+  disk_gib: 8
   apt_flags: [--solver, "3.0", --no-strict-pinning]
   install:
     - [build-essential, ca-certificates, ccache, cmake, git, mold, ninja-build, pkgconf,
@@ -21,6 +21,9 @@ debian:
        librocsparse-dev/experimental, librocthrust-dev/experimental, libroctx-dev/experimental]
     # PyTorch includes amdsmi.h from 2.13 on, and its CMake does not check for it.
     - [libamd-smi-dev/sid, libopenblas-dev]
+additions:
+  # hipSOLVER's CMake package fails without this library, and does not depend on it.
+  - install: [[libhipsolver-fortran1/experimental]]
 environment:
   # Debian leaves out the sources of these kernels, so a 3 by 3 convolution would fail to compile.
   MIOPEN_DEBUG_CONV_WINOGRAD: "0"

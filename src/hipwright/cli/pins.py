@@ -1,9 +1,15 @@
 """The tasks that list pins and add one."""
 
+from typing import TYPE_CHECKING
+
 from invoke import Context
 
 from hipwright.cli.arguments import JSON_HELP, required, task
 from hipwright.cli.output import plain, reporting, tell
+from hipwright.errors import BadInput
+
+if TYPE_CHECKING:
+    from packaging.version import Version
 
 
 @task(JSON_HELP)
@@ -14,14 +20,16 @@ def pins(_: Context, json: bool = False) -> None:
 
         from hipwright.recipe.catalog import PINS
         from hipwright.recipe.pin import load_pin
+        from hipwright.recipe.pin_choice import in_order
 
         table = Table("pin", "verified", "toolchain", "about", box=None, padding=(0, 2, 1, 0))
         for column in table.columns[:3]:
             column.no_wrap = True
-        for pin in map(load_pin, PINS.entries()):
+        for pin in in_order(map(load_pin, PINS.entries())):
             report.data["pins"].append(
                 {
                     "name": pin.name,
+                    "version": pin.version,
                     "verified": pin.verified.level,
                     "note": pin.verified.note,
                     "description": pin.description,
@@ -40,15 +48,37 @@ def pins(_: Context, json: bool = False) -> None:
         report.show(table)
 
 
+def _parent(extends: str | None, version: "Version", named: list[str]) -> str:
+    """A card that was named has to be served. One that is only in the machine gets a warning."""
+    from hipwright.recipe import gfx, new_pin
+    from hipwright.recipe.pin import load_pin
+    from hipwright.recipe.pin_choice import serves
+
+    cards = named or gfx.cards_to_build_for(gfx.visible_processors().values())
+    parent = load_pin(extends) if extends else new_pin.choose_parent(version, cards)
+    if not serves(parent, cards):
+        who = f"pin {parent.name} does not" if extends else f"no pin for PyTorch {version} can"
+        problem, hint = f"{who} serve {' and '.join(cards)}", new_pin.alternatives(cards)
+        if named:
+            raise BadInput(problem, hint)
+        tell(f"{problem}, which this machine has. {hint}", "yellow")
+    if doubt := new_pin.release_doubt(parent, version):
+        tell(doubt, "yellow")
+    return extends or parent.name
+
+
 @task(
     {
         "ref": "A tag, a branch or a commit's hash.",
         "source": "The repository's address, or a local clone. The default is that of --extends, "
         "or else upstream's.",
-        "extends": "The pin to start from. The default is the bundled one of the nearest release.",
+        "extends": "The pin to start from. The default is the nearest bundled one that fits the "
+        "release and the card.",
+        "gfx": "The cards that the pin has to serve. The default is this machine's, if it has any.",
         "name": "The new pin's name. The default is the release, or else the version and hash.",
         **JSON_HELP,
-    }
+    },
+    repeatable=["gfx"],
 )
 def pin_add(
     _: Context,
@@ -56,6 +86,7 @@ def pin_add(
     source: str | None = None,
     extends: str | None = None,
     name: str | None = None,
+    gfx: list[str] | None = None,
     json: bool = False,
 ) -> None:
     """Write a pin into ./pins for a tag, a branch or a commit, fixed to its hash."""
@@ -64,12 +95,14 @@ def pin_add(
         from hipwright.cli.progress import PlainObserver
         from hipwright.pipeline.plan import source_override
         from hipwright.recipe import new_pin
+        from hipwright.recipe.gfx import parse_targets
         from hipwright.recipe.pin import load_pin
         from hipwright.runner import Runner
         from hipwright.source.revision import resolve, storable_url
         from hipwright.workspace import Workspace
 
         ref = required("--ref", ref, "Name a tag, a branch or a commit, such as --ref v2.8.0.")
+        named = [each.processor for each in parse_targets(gfx, tell)] if gfx else []
         path = new_pin.path_for(name) if name else None
         parents_url = load_pin(extends).source.git if extends else None
         url = source_override(source) or parents_url or new_pin.upstream_url()
@@ -77,7 +110,7 @@ def pin_add(
         with runner.using_workspace():
             found = resolve(runner, url, ref)
         path = path or new_pin.path_for(found.name)
-        extends = extends or new_pin.nearest_pin(found.version).name
+        extends = _parent(extends, found.version, named)
         place = {"git": storable_url(url), "commit": found.commit, "branch": found.branch}
         pin = new_pin.write_pin(path, extends, f"PyTorch at {ref}.", found.version, place)
         if pin.source.git != url:

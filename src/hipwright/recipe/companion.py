@@ -3,21 +3,29 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from packaging.specifiers import SpecifierSet
-from pydantic import AfterValidator
 
 from hipwright.errors import BadInput, HipwrightError, unknown
 from hipwright.files import user_path
 from hipwright.recipe.catalog import COMPANIONS, PATCHES
-from hipwright.recipe.fields import PublicVersion, Reason, Requirement, Text, Variables, matching
+from hipwright.recipe.fields import (
+    PublicVersion,
+    Reason,
+    Releases,
+    Requirement,
+    Text,
+    Variables,
+    matching,
+)
 from hipwright.recipe.patch import Patch, load_patch
 from hipwright.recipe.pin import Pin
 from hipwright.recipe.source import Source, is_local
 from hipwright.recipe.yamlfile import Versioned, read_mapping, validate
 
 _Name = Annotated[str, matching(r"[a-z0-9][a-z0-9_.+-]*", "a name in lower case")]
+_LONGEST_CHAIN = 16
 
 
 class Companion(Versioned):
@@ -25,7 +33,7 @@ class Companion(Versioned):
     """As --with takes it."""
     package: _Name
     version: PublicVersion
-    torch: Annotated[str, AfterValidator(lambda text: str(SpecifierSet(text)))] | None = None
+    torch: Releases | None = None
     """The releases of torch that it fits. None if it does not use torch."""
     source: Source
     patches: tuple[Patch, ...] = ()
@@ -47,7 +55,15 @@ class Companion(Versioned):
             )
 
 
-def load_companion(path: Path) -> Companion:
+def _inherited(reference: str, chain: tuple[Path, ...]) -> dict[str, Any]:
+    parent = COMPANIONS.find(reference, chain[-1])
+    if parent in chain or len(chain) > _LONGEST_CHAIN:
+        names = " -> ".join(each.stem for each in (*chain, parent))
+        raise BadInput(f"recipes extend each other in a circle, or too deep: {names}")
+    return dict(load_companion(parent, chain))
+
+
+def load_companion(path: Path, children: tuple[Path, ...] = ()) -> Companion:
     content = read_mapping(path)
     source = content.get("source")
     for key in ("git", "archive") if isinstance(source, dict) else ():
@@ -66,6 +82,8 @@ def load_companion(path: Path) -> Companion:
                     f"{path}: patch {each.name} cannot apply after hipify",
                     "A companion hipifies itself while it builds. Patch its CUDA source.",
                 )
+    if "extends" in content:
+        content = _inherited(str(content.pop("extends")), (*children, path)) | content
     return validate(Companion, content, path)
 
 

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from typing import Annotated
 
 from packaging.requirements import Requirement as ParsedRequirement
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 from pydantic import AfterValidator, Field
 
@@ -68,5 +69,6 @@ Sha256 = Annotated[
 ]
 MinorVersion = Annotated[str, matching(r"\d+(\.\d+){1,2}", "a version such as 6.4")]
 PublicVersion = Annotated[str, AfterValidator(_public_version)]
+Releases = Annotated[str, AfterValidator(lambda text: str(SpecifierSet(text)))]
 Requirement = Annotated[str, AfterValidator(_requirement)]
 Gibibytes = Annotated[float, Field(gt=0, allow_inf_nan=False)]

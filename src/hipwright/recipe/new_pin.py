@@ -1,15 +1,18 @@
 """Writing a pin of another commit, as an extension of a pin that is there."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import yaml
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from hipwright.errors import BadInput
 from hipwright.recipe.catalog import BUNDLED, PINS
 from hipwright.recipe.pin import Pin, load_pin
+from hipwright.recipe.pin_choice import serves
 from hipwright.recipe.yamlfile import FORMAT
 
 
@@ -24,15 +27,48 @@ def upstream_url() -> str:
     return str(pins[max(pins)].source.git)
 
 
-def nearest_pin(version: Version) -> Pin:
-    """The newest pin of that series or before it, or else the first after it.
+def _nearest_first(version: Version) -> list[Pin]:
+    """Within the major version: the newest pins of that series or before it, then the later ones.
 
     A later pin can count on switches and a back end that the source does not have yet.
     """
     pins = _bundled_git_pins()
-    kin = [each for each in pins if each.major == version.major] or list(pins)
-    earlier = [each for each in kin if each.release[:2] <= version.release[:2]]
-    return pins[max(earlier) if earlier else min(kin)]
+    earlier = [each for each in pins if each.release[:2] <= version.release[:2]]
+    order = sorted(earlier, reverse=True) + sorted(pins.keys() - earlier)
+    return [pins[each] for each in sorted(order, key=lambda each: each.major != version.major)]
+
+
+def _fits(pin: Pin, version: Version) -> bool:
+    return pin.releases is not None and version.base_version in SpecifierSet(pin.releases)
+
+
+def choose_parent(version: Version, processors: Sequence[str]) -> Pin:
+    """The nearest pin that fits the release, and of those one that serves the cards."""
+    return min(
+        _nearest_first(version),
+        key=lambda pin: (not _fits(pin, version), not serves(pin, processors)),
+    )
+
+
+def release_doubt(parent: Pin, version: Version) -> str | None:
+    if not parent.releases or _fits(parent, version):
+        return None
+    return (
+        f"pin {parent.name} is written for PyTorch {parent.releases}, so its patches and its ROCm "
+        f"may not fit {version}"
+    )
+
+
+def alternatives(processors: Sequence[str]) -> str:
+    """The parents that would serve some cards, each with the releases that it fits."""
+    able = [
+        f"{pin.name} (PyTorch {pin.releases})"
+        for _, pin in sorted(_bundled_git_pins().items(), reverse=True)
+        if serves(pin, processors)
+    ]
+    if not able:
+        return "No bundled pin does."
+    return f"These would: {', '.join(able)}. Choose such a release, or name one with --extends."
 
 
 def path_for(name: str) -> Path:

@@ -16,6 +16,7 @@ from hipwright.recipe.fields import (
     MinorVersion,
     PublicVersion,
     Reason,
+    Releases,
     Requirement,
     Text,
     Variable,
@@ -75,6 +76,8 @@ class Pin(Versioned):
     description: str = ""
     verified: Verified = Verified()
     version: PublicVersion | None = None
+    releases: Releases | None = None
+    """Those whose source it should fit too, so that `pin-add` extends it for them."""
     source: Source
     toolchain: ToolchainRecipe
     host_compiler: Literal["default", "clang"] = "default"
