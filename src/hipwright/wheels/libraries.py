@@ -67,15 +67,16 @@ def linkage(path: Path) -> Linkage:
     return result
 
 
-def elf_files(folder: Path) -> list[Path]:
-    def is_elf(path: Path) -> bool:
-        with path.open("rb") as stream:
-            return stream.read(len(ELF_MAGIC)) == ELF_MAGIC
+def is_elf(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return stream.read(len(ELF_MAGIC)) == ELF_MAGIC
 
+
+def elf_files(folder: Path) -> list[Path]:
     return [each for each in sorted(folder.rglob("*")) if each.is_file() and is_elf(each)]
 
 
-def _patchelf(path: Path, *arguments: str) -> None:
+def patchelf(path: Path, *arguments: str) -> None:
     beside_python = os.pathsep.join(
         [sysconfig.get_path("scripts"), str(Path(sys.executable).parent)]
     )
@@ -95,11 +96,11 @@ def _relink(path: Path, links: Linkage, names: dict[str, str], search_path: Iter
         for word in ("--replace-needed", each, names[each])
     ]
     if renames:
-        _patchelf(path, *renames)
+        patchelf(path, *renames)
     kept = [each for each in links.search_path if each.startswith("$ORIGIN")]
     wanted = list(dict.fromkeys([*kept, *search_path]))
     if links.needed and wanted != links.search_path:
-        _patchelf(path, "--force-rpath", "--set-rpath", ":".join(wanted))
+        patchelf(path, "--force-rpath", "--set-rpath", ":".join(wanted))
 
 
 def _named_apart(copy: Path) -> Path:
@@ -108,7 +109,7 @@ def _named_apart(copy: Path) -> Path:
     if not _SHARED_WITH_ROCM.match(copy.name):
         stem, dot, rest = copy.name.partition(".")
         copy = copy.rename(copy.with_name(f"{stem}-{sha256_of(copy)[:8]}{dot}{rest}"))
-        _patchelf(copy, "--set-soname", copy.name)
+        patchelf(copy, "--set-soname", copy.name)
     return copy
 
 

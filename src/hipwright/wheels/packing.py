@@ -5,7 +5,6 @@ import csv
 import hashlib
 import io
 import stat
-import zlib
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -13,6 +12,7 @@ from datetime import datetime
 from pathlib import Path
 
 from stream_zip import ZIP_32, ZIP_64, stream_zip
+from zlib_ng import zlib_ng as zlib
 
 _PIECE = 4 * 1024**2
 _LEVEL = 6

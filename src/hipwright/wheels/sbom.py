@@ -107,6 +107,24 @@ def _contents(manifest: _Json) -> list[_Json]:
     return found
 
 
+def _packages(manifest: _Json) -> list[_Json]:
+    """The distribution's packages that a portable wheel has files of."""
+    return [
+        _component(
+            "library",
+            "package",
+            each["name"],
+            version=each["version"],
+            purl=PackageURL("deb", "debian", each["name"], each["version"]).to_string(),
+            licenses=[{"license": {"name": name}} for name in each["licences"]],
+            properties=_properties(
+                {"source": each["source"], "licence-file": each["licence_file"]}
+            ),
+        )
+        for each in manifest.get("packages", [])
+    ]
+
+
 def _needed(manifest: _Json) -> list[_Json]:
     """What the wheel loads from outside itself."""
     outside = _properties({"bundled": "false"})
@@ -143,13 +161,14 @@ def _toolchain(about: _Json) -> list[_Json]:
 
 def sbom_of(name: str, manifest: _Json) -> _Json:
     """It holds no time and nothing random, so that equal builds give equal wheels."""
+    is_compiled = "source" in manifest
     facts = {
-        "pin": manifest["pin"],
+        "pin": manifest.get("pin"),
         "profile": manifest["profile"],
         "companion": manifest.get("companion"),
         "built-against-torch": manifest.get("torch"),
         "target": manifest["targets"],
-        "feature-off": sorted(manifest["features_off"]),
+        "feature-off": sorted(manifest.get("features_off", [])),
     }
     wheel = _component(
         "library",
@@ -157,13 +176,14 @@ def sbom_of(name: str, manifest: _Json) -> _Json:
         name,
         version=manifest["version"],
         purl=PackageURL("pypi", None, name, manifest["version"]).to_string(),
-        pedigree=_pedigree(name, manifest),
+        pedigree=is_compiled and _pedigree(name, manifest),
         properties=_properties(facts),
     )
-    components = _contents(manifest) + _needed(manifest)
+    components = _contents(manifest) + _needed(manifest) if is_compiled else []
+    components += _packages(manifest)
     maker = _component("application", "tool", "hipwright", version=manifest["hipwright"])
     references = [each["bom-ref"] for each in components]
-    content = {
+    content: _Json = {
         "metadata": {
             "lifecycles": [{"phase": "build"}],
             "tools": {"components": [maker]},
@@ -171,8 +191,9 @@ def sbom_of(name: str, manifest: _Json) -> _Json:
         },
         "components": components,
         "dependencies": [{"ref": wheel["bom-ref"], "dependsOn": references}],
-        "formulation": [{"components": _toolchain(manifest["toolchain"])}],
     }
+    if is_compiled:
+        content["formulation"] = [{"components": _toolchain(manifest["toolchain"])}]
     serial = uuid.uuid5(uuid.NAMESPACE_OID, digest(content))
     head = {"bomFormat": "CycloneDX", "specVersion": SPEC_VERSION, "serialNumber": serial.urn}
     return head | {"version": 1} | content

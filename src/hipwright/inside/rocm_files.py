@@ -1,0 +1,100 @@
+"""Print, as JSON, what a machine with no ROCm needs of Debian's.
+
+Usage: ``rocm_files.py PROCESSOR...``. Each file is given by its place in the wheel's package, and
+its real path here.
+"""
+
+import glob
+import json
+import os
+import re
+import subprocess
+import sys
+
+LIB = "/usr/lib/x86_64-linux-gnu"
+# Those that PyTorch links, and those that they open while they run.
+LIBRARIES = (
+    "amdhip64", "hiprtc", "MIOpen", "hipblas", "hipblaslt", "hipfft", "hiprand", "hipsolver",
+    "hipsparse", "hipsparselt", "rccl", "rocm_smi64", "roctracer64", "roctx64",
+    "amd_comgr", "hiprtc-builtins",
+)  # fmt: skip
+KERNELS = {
+    "lib/rocblas": LIB + "/rocblas",
+    "lib/hipblaslt": LIB + "/hipblaslt",
+    "lib/hipsparselt": LIB + "/hipsparselt",
+    "share/miopen/db": "/usr/share/miopen/db",
+}
+# What MIOpen's kernels include, and what a kernel for hipRTC may.
+HEADERS = (
+    "hip/hip_runtime.h", "hip/hip_fp16.h", "hip/hip_bf16.h", "hip/hip_bfloat16.h",
+    "hip/hip_complex.h", "hip/hip_cooperative_groups.h", "rocrand/rocrand_xorwow.h",
+    "float.h", "limits.h", "stdint.h", "algorithm", "array", "cassert", "cmath", "complex",
+    "cstdint", "initializer_list", "limits", "tuple", "type_traits", "utility",
+)  # fmt: skip
+
+
+def libraries() -> "dict[str, str]":
+    """Each under the name by which others ask for it."""
+    found = (each for stem in LIBRARIES for each in glob.glob(LIB + "/lib" + stem + ".so.*"))
+    return {"lib" + each[len(LIB) :]: each for each in found if re.search(r"\.so\.\d+$", each)}
+
+
+def below(folder: str, place: str) -> "dict[str, str]":
+    paths = (os.path.join(top, name) for top, _, names in os.walk(folder) for name in names)
+    return {place + each[len(folder) :]: each for each in paths}
+
+
+def kernels(processors: "list[str]") -> "dict[str, str]":
+    """A library that has no file for any of the processors cannot use its other files either."""
+    found = {}  # type: dict[str, str]
+    own = re.compile("|".join(processors))
+    for place, folder in KERNELS.items():
+        files = below(folder, place)
+        if any(map(own.search, files)):
+            found.update((k, v) for k, v in files.items() if own.search(k) or "gfx" not in k)
+    return found
+
+
+def clang(*arguments: str, source: str = "") -> str:
+    command = [os.environ["HIP_CLANG_PATH"] + "/clang"] + list(arguments)
+    return subprocess.check_output(command, input=source.encode()).decode().strip()
+
+
+def headers(processor: str) -> "dict[str, str]":
+    source = "".join(map("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n".format, HEADERS))
+    flags = ["-xhip", "-std=c++17", "--cuda-device-only", "--offload-arch=" + processor]
+    text = clang(*flags, "--rocm-path=/usr", "-nogpulib", "-E", "-", "-o", "-", source=source)
+    read = set(map(os.path.normpath, re.findall(r'^# 1 "(.*)"', text, re.M)))
+    found = {"sysroot" + each: each for each in read if each.startswith("/usr/include/")}
+    found.update(below("/usr/include/hip", "sysroot/usr/include/hip"))
+    # By this file, clang knows which version of libstdc++'s headers to look for.
+    marker = os.path.normpath(clang("-print-file-name=crtbegin.o"))
+    found["sysroot" + marker] = marker
+    resources = clang("-print-resource-dir")
+    place = "llvm/lib/clang/" + os.path.basename(resources)
+    found.update(below(resources + "/include", place + "/include"))
+    return found
+
+
+def compiler() -> "dict[str, str]":
+    """Debian builds MIOpen 6 without hipRTC, so that it runs clang for each kernel."""
+    names = ("clang", "clang-offload-bundler", "ld.lld")
+    found = {"llvm/bin/" + name: os.environ["HIP_CLANG_PATH"] + "/" + name for name in names}
+    own = clang("-print-resource-dir") + "/amdgcn/bitcode"
+    return dict(found, **below(os.environ.get("HIP_DEVICE_LIB_PATH", own), "llvm/bitcode"))
+
+
+def main(processors: "list[str]") -> None:
+    def real(*groups: "dict[str, str]") -> "dict[str, str]":
+        return {place: os.path.realpath(each[place]) for each in groups for place in each}
+
+    survey = {
+        "programs": real(libraries(), below(LIB + "/rocfft", "lib/rocfft")),
+        "data": real(kernels(processors), headers(processors[0])),
+        "compiler": real(compiler()),
+    }
+    print(json.dumps(survey, sort_keys=True))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,75 @@
+"""Turning an unpacked wheel that needs its toolchain into one that needs only hipwright-rocm."""
+
+import ast
+import os
+import re
+from pathlib import Path
+
+from hipwright.errors import BuildFailed
+from hipwright.files import bytes_of, text_of
+from hipwright.portable.lowering import PLATFORM
+from hipwright.portable.runtime import COMPAT, PACKAGE, PROJECT, Runtime, lower_onto_compat
+from hipwright.wheels.libraries import ROCM, elf_files, linkage, patchelf
+
+_ALIAS = f"_{PACKAGE}"
+
+
+def portable_name(wheel: Path) -> str:
+    return f"{wheel.name.rpartition('-')[0]}-{PLATFORM}.whl"
+
+
+def _relink(top: Path, path: Path, runtime: Runtime) -> set[str]:
+    """Returns the runtime's libraries that a file needs."""
+    links = linkage(path)
+    taken = set(filter(ROCM.match, links.needed))
+    if lacking := taken - runtime.libraries:
+        raise BuildFailed(f"{path.name} needs {', '.join(sorted(lacking))}, which {PROJECT} lacks")
+    if lower_onto_compat(path, runtime.supplied):
+        taken.add(COMPAT)
+    if taken:
+        step = os.path.relpath(top / PACKAGE / "lib", path.parent)
+        # Unlike a RUNPATH, an RPATH comes before LD_LIBRARY_PATH.
+        search_path = ":".join([*links.search_path, f"$ORIGIN/{step}"])
+        patchelf(path, "--force-rpath", "--set-rpath", search_path)
+    return taken
+
+
+def with_first_lines(source: str, added: str) -> str:
+    """Only a docstring and imports from __future__ stay before them."""
+    tree = ast.parse(source)
+    last = tree.body[0].end_lineno if ast.get_docstring(tree) is not None else 0
+    for each in tree.body:
+        if isinstance(each, ast.ImportFrom) and each.module == "__future__":
+            last = each.end_lineno
+    lines = f"{source}\n".split("\n")
+    return "\n".join([*lines[:last], added, *lines[last or 0 : -1]])
+
+
+def _prepare_on_import(file: Path, libraries: set[str]) -> None:
+    """Loading them here serves where the two wheels are not installed in one folder."""
+    names = ", ".join(f'"{each}"' for each in sorted(libraries))
+    added = f"import {PACKAGE} as {_ALIAS}\n{_ALIAS}.load({names})"
+    source = with_first_lines(text_of(file.read_bytes()), added)
+    if file.parent.name == "torch":
+        source += f"\n{_ALIAS}.explain_failures(_C)\n"
+    file.write_bytes(bytes_of(source))
+
+
+def _restate(info: Path, runtime: Runtime) -> None:
+    head, gap, description = text_of((info / "METADATA").read_bytes()).partition("\n\n")
+    head = f"{head.rstrip()}\nRequires-Dist: {PROJECT}=={runtime.version}"
+    (info / "METADATA").write_bytes(bytes_of(head + (gap or "\n") + description))
+    about = (info / "WHEEL").read_text("utf-8")
+    (info / "WHEEL").write_text(re.sub(r"(?m)^(Tag: .*-).*", rf"\g<1>{PLATFORM}", about), "utf-8")
+
+
+def convert(top: Path, runtime: Runtime) -> None:
+    packages: dict[str, set[str]] = {}
+    for path in elf_files(top):
+        # auditwheel and hipwright put a package's libraries into a folder NAME.libs.
+        name = path.relative_to(top).parts[0].removesuffix(".libs")
+        packages.setdefault(name, set()).update(_relink(top, path, runtime))
+    for name, libraries in packages.items():
+        if libraries and (file := top / name / "__init__.py").is_file():
+            _prepare_on_import(file, libraries)
+    _restate(next(top.glob("*.dist-info")), runtime)

@@ -1,0 +1,242 @@
+"""hipwright-rocm: one target's share of the toolchain's ROCm, as a wheel."""
+
+import json
+import os
+import shutil
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version as version_of
+from pathlib import Path
+from typing import Any
+
+from hipwright.errors import BuildFailed, MachineLacks
+from hipwright.files import digest, remove, sha256_of, write_json, write_text
+from hipwright.inside import SCRIPTS
+from hipwright.portable.licences import add_licences
+from hipwright.portable.lowering import GLIBC, GLIBCXX, PLATFORM, exported_by, lower
+from hipwright.portable.relocating import relocate_comgr, relocate_miopen
+from hipwright.portable.slimming import copy_for
+from hipwright.recipe.gfx import Target, run_environment, table
+from hipwright.recipe.gfx_siblings import override_value, stand_in
+from hipwright.runner import Runner
+from hipwright.toolchain.base import Mount, View
+from hipwright.toolchain.facts import Facts, minor
+from hipwright.toolchain.kinds import run_settings
+from hipwright.toolchain.layers import layer
+from hipwright.toolchain.mends import known_mends
+from hipwright.wheels import manifest
+from hipwright.wheels.libraries import ROCM, bundle_libraries, is_elf, patchelf
+from hipwright.wheels.naming import wheel_version
+from hipwright.wheels.sealing import seal
+from hipwright.wheels.verify import Verdict, check_code
+
+PROJECT, PACKAGE = "hipwright-rocm", "hipwright_rocm"
+COMPAT = "libhipwright_compat.so"
+TAG = f"py3-none-{PLATFORM}"
+_SHIPPED = Path(__file__).with_name("shipped")
+_PLACES = {"prepare.py": "__init__.py", "cc.sh": "bin/cc", "clang.cfg": "llvm/bin/clang.cfg"}
+_COMPAT_FLAGS = ("-std=c++17", "-O2", "-Wall", "-Wextra", "-Werror")
+_NOT_PROGRAMS = (".o", ".co", ".hsaco")
+_LAYOUT = 1
+"""Raise this when the same toolchain would give other files."""
+_ROOM_GIB = 2
+
+
+@dataclass(frozen=True)
+class Runtime:
+    wheel: Path
+
+    @cached_property
+    def _manifest(self) -> dict[str, Any]:
+        return manifest.read_manifest(self.wheel)
+
+    @property
+    def version(self) -> str:
+        return str(self._manifest["version"])
+
+    @property
+    def libraries(self) -> set[str]:
+        return set(map(os.path.basename, self._manifest["libraries"]))
+
+    @property
+    def supplied(self) -> set[str]:
+        """The symbols of its compatibility library."""
+        return set(self._manifest["supplies"])
+
+
+def lower_onto_compat(path: Path, supplied: Collection[str]) -> bool:
+    """True if the file now needs the compatibility library."""
+    if takes_some := lower(path, supplied):
+        patchelf(path, "--add-needed", COMPAT)
+    return takes_some
+
+
+class _Gathering:
+    """Copies ROCm's files into the wheel's package, and notes where each came from."""
+
+    def __init__(
+        self, runner: Runner, view: View, targets: Sequence[Target], package: Path
+    ) -> None:
+        self._runner, self._view, self._targets, self._package = runner, view, targets, package
+        self.sources: set[str] = set()
+        self.supplied = exported_by(self._link(COMPAT, *_COMPAT_FLAGS, "compat.cpp"))
+
+    def _link(self, name: str, *arguments: str) -> Path:
+        """With HIP's clang, which reads the newest headers of libstdc++ that there are."""
+        library = self._package / "lib" / name
+        library.parent.mkdir(parents=True, exist_ok=True)
+        view = self._view.adding(Mount(library.parent, "lib"), Mount(_SHIPPED, "shipped", False))
+        compiler = f"{view.environment['HIP_CLANG_PATH']}/clang++"
+        flags = ["-shared", "-fPIC", f"-Wl,-soname,{name}", "-o", view.path(library)]
+        command = view.within(_SHIPPED).command(compiler, *arguments, *flags)
+        self._runner.execute(command, f"making {name}")
+        lower(library, ())
+        return library
+
+    def _copy(self, source: str, destination: Path) -> None:
+        self.sources.add(source)
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        with self._view.local_file(source) as file:
+            if is_elf(file) and not source.endswith(_NOT_PROGRAMS):
+                self._copy_program(file, destination)
+            else:
+                shutil.copyfile(file, destination)
+
+    def _copy_program(self, file: Path, destination: Path) -> None:
+        copy_for(self._targets, file, destination)
+        destination.chmod(0o755)
+        lower_onto_compat(destination, self.supplied)
+        verdict = Verdict()
+        with destination.open("rb") as stream:
+            check_code(destination.name, stream, self._targets, verdict)
+        if verdict.problems:
+            raise MachineLacks(f"in this ROCm, {verdict.problems[0]}")
+
+    def _place(self, files: dict[str, str]) -> None:
+        for number, (place, source) in enumerate(files.items()):
+            self._runner.observer.progress("runtime", number, len(files), None)
+            self._copy(source, self._package / place)
+
+    def _ask(self, script: str, *arguments: str) -> Any:
+        command = self._view.script(script, *arguments)
+        return json.loads(self._runner.answer(command, "listing ROCm's files"))
+
+    def run(self) -> None:
+        survey = self._ask("rocm_files.py", *(each.processor for each in self._targets))
+        programs, lib = survey["programs"], self._package / "lib"
+        self._place(programs)
+        # hipRTC opens HIP by this name. A wheel cannot hold a link, so this is an empty library.
+        self._link("libamdhip64.so", "-nostdlib", "-Wl,--no-as-needed", "-lamdhip64")
+        for each in lib.glob("libamd_comgr.so*"):
+            relocate_comgr(each)
+        if any(map(relocate_miopen, lib.glob("libMIOpen.so*"))):
+            self._place(survey["compiler"])
+            programs |= {k: v for k, v in survey["compiler"].items() if not k.endswith(".bc")}
+        located = self._ask("libraries.py", *programs.values())
+        self._place(
+            {
+                f"lib/{name}": path
+                for name, path in located.items()
+                if path and ROCM.match(name) and path not in self.sources
+            }
+        )
+        needs = bundle_libraries(self._package, located, "/usr", self._copy, "lib")
+        if needs.rocm_libraries:
+            raise MachineLacks(f"the toolchain lacks {', '.join(sorted(needs.rocm_libraries))}")
+        self._place(survey["data"])
+
+
+def settings_for(targets: Sequence[Target], of_toolchain: dict[str, str]) -> dict[str, Any]:
+    held = {each.processor for each in targets}
+    codes = {card: stand_in(card, held) for card in table().processors if card not in held}
+    return {
+        "targets": list(map(str, targets)),
+        "environment": run_environment(targets) | of_toolchain,
+        "overrides": {card: override_value(code) for card, code in codes.items() if code},
+    }
+
+
+def _write_metadata(info: Path, version: str, summary: str) -> None:
+    licences = info / "licenses"
+    files = sorted(each.relative_to(licences) for each in licences.rglob("*") if each.is_file())
+    fields = [
+        "Metadata-Version: 2.4",
+        f"Name: {PROJECT}",
+        f"Version: {version}",
+        f"Summary: {summary}",
+        "Requires-Python: >=3.10",
+        *(f"License-File: {each}" for each in files),
+    ]
+    write_text(info / "METADATA", "\n".join([*fields, ""]))
+    about = ["Wheel-Version: 1.0", "Generator: hipwright", "Root-Is-Purelib: false", f"Tag: {TAG}"]
+    write_text(info / "WHEEL", "\n".join([*about, ""]))
+
+
+def unpacked_runtime(
+    runner: Runner, view: View, facts: Facts, targets: Sequence[Target], version: str, top: Path
+) -> dict[str, Any]:
+    """Fill a folder with the wheel's files, and return what its manifest says of them."""
+    package, info = top / PACKAGE, top / f"{PACKAGE}-{version}.dist-info"
+    gathering = _Gathering(runner, view, targets, package)
+    gathering.run()
+    for name, place in _PLACES.items():
+        mode = 0o755 if place.startswith("bin/") else 0o644
+        write_text(package / place, (_SHIPPED / name).read_text("utf-8"), mode)
+    settings = settings_for(targets, run_settings(view.toolchain))
+    write_json(package / "settings.json", settings)
+    info.mkdir()
+    packages, unowned = add_licences(runner, view, info, gathering.sources)
+    if unowned:
+        raise BuildFailed(f"no Debian package owns {unowned[0]}, so its licence is unknown")
+    _write_metadata(
+        info, version, f"Debian's ROCm {facts.rocm} for {', '.join(settings['targets'])}"
+    )
+    return {
+        "targets": settings["targets"],
+        "needs": {"rocm": minor(facts.rocm), "glibc": GLIBC, "libstdc++": GLIBCXX},
+        "packages": packages,
+        "supplies": sorted(gathering.supplied),
+    }
+
+
+def require_debians_rocm(view: View, facts: Facts) -> None:
+    with view.local_file("/etc/debian_version") as file:
+        if facts.rocm_path != "/usr" or not file.exists():
+            raise MachineLacks(
+                f"{PROJECT} is made of Debian's packages of ROCm, and toolchain "
+                f"{view.toolchain.recipe.name} has its ROCm in {facts.rocm_path}",
+                "Use --toolchain rootfs, or leave out --python.",
+            )
+
+
+def make_runtime(
+    runner: Runner, view: View, facts: Facts, targets: Sequence[Target], profile: str, threads: int
+) -> tuple[Runtime, bool]:
+    """It is made once for a toolchain, and kept with it. Also says whether it was made now.
+
+    Its version names its content, so a torch can never get one that it was not checked with. It
+    has the profile only so that `publish` puts it into the index of that torch.
+    """
+    require_debians_rocm(view, facts)
+    recipe = [*sorted(_SHIPPED.glob("*.*")), SCRIPTS / "rocm_files.py"]
+    key = digest(
+        [_LAYOUT, version_of("hipwright"), *map(sha256_of, recipe)],
+        [view.toolchain.identity(), facts.installed_digest, facts.hip_digest, known_mends()],
+        [settings_for(targets, run_settings(view.toolchain)), profile],
+    )[:12]
+    version = wheel_version(facts.rocm, f"{minor(facts.rocm)}.h{key[:8]}", targets, profile, 1)
+    folder = runner.workspace.area("toolchains") / f"runtime-{key}"
+    wheel = folder / f"{PACKAGE}-{version}-{TAG}.whl"
+
+    def fill() -> None:
+        runner.workspace.require_room(_ROOM_GIB, PROJECT)
+        runner.note(f"making {PROJECT} {version}, once")
+        top = folder / "unpacked"
+        content = {"format": manifest.FORMAT, "hipwright": version_of("hipwright")}
+        content |= {"version": version, "profile": profile, "companion": "rocm"}
+        content |= unpacked_runtime(runner, view, facts, targets, version, top)
+        seal(top, content, wheel, threads)
+        remove(top)
+
+    return Runtime(wheel), layer(runner, folder, fill)

@@ -1,0 +1,26 @@
+"""The last step of every wheel: its manifest, its bill of materials, and packing."""
+
+from pathlib import Path
+from typing import Any
+
+from hipwright.files import remove, sha256_of, write_json
+from hipwright.wheels import manifest
+from hipwright.wheels.libraries import elf_files
+
+
+def seal(unpacked: Path, content: dict[str, Any], wheel: Path, threads: int) -> list[Path]:
+    """Returns the wheel, and the copy of its manifest beside it."""
+    from hipwright.wheels.packing import pack
+    from hipwright.wheels.sbom import write_sbom
+
+    (info,) = unpacked.glob("*.dist-info")
+    hashes = {str(each.relative_to(unpacked)): sha256_of(each) for each in elf_files(unpacked)}
+    content = content | {"libraries": hashes}
+    write_json(info / manifest.NAME, content)
+    write_sbom(info, content)
+    pack(unpacked, packed := unpacked.with_name(wheel.name), threads)
+    about = {"name": wheel.name, "sha256": sha256_of(packed), "bytes": packed.stat().st_size}
+    write_json(wheel.with_suffix(".json"), content | {"wheel": about})
+    packed.replace(wheel)
+    remove(wheel.with_suffix(".rejected"))
+    return [wheel, wheel.with_suffix(".json")]
