@@ -23,6 +23,7 @@ locks:
   host_compiler: "14.2"
 # Those that Debian's rocBLAS has kernels for.
 targets: [gfx803, gfx900, gfx906, gfx908, gfx90a, gfx1010, gfx1030, gfx1100, gfx1101, gfx1102]
+pythons: ["3.10", "3.11", "3.12", "3.13"]
 patches:
   - find-hip-in-multiarch
   - own-rocm-version-header

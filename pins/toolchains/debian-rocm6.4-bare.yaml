@@ -3,6 +3,7 @@ kind: rootfs
 description: Debian 13 with ROCm 6.4 from sid, for a source that brings its own third_party.
 # This is debian-rocm6.4 without Debian's copies of PyTorch's libraries. CMake would take their
 # headers, ideep's and oneDNN's for two, before those of the submodules.
+has: {python: "3.13", glibc: "2.43"}
 debian:
   suite: trixie
   extra_suites: [sid]

@@ -1,6 +1,7 @@
 format: 1
 kind: rootfs
 description: Debian 13 with ROCm 6.4 from sid, whose rocBLAS still serves gfx803, gfx900 and gfx906.
+has: {python: "3.13", glibc: "2.43"}
 debian:
   suite: trixie
   extra_suites: [sid]

@@ -18,6 +18,8 @@ HELP = {
     "cache_read_only": "Take from the shared cache, and put nothing in.",
     "cluster": "A Dask scheduler's address. Its workers do the compiling.",
     "with": "Companions to build against the wheel: vision, audio, cupy, or a recipe's file.",
+    "python": "Make wheels that pip installs on a machine with no ROCm, for this Python: a version"
+    " such as 3.12, or the path of a Python or its environment.",
     "from_manifest": "Build again what a wheel or its manifest describes, and say what differs.",
     "until": "The last stage: toolchain, checkout, patch, hipify, configure, compile, package"
     " or verify.",
@@ -49,6 +51,7 @@ def _build_task(name: str, last_stage: str, summary: str) -> "Task[Any]":
         cache_read_only: bool = False,
         cluster: str | None = None,
         with_: list[str] | None = None,
+        python: list[str] | None = None,
         from_manifest: str | None = None,
         until: str | None = None,
         only: list[str] | None = None,
@@ -75,7 +78,7 @@ def _build_task(name: str, last_stage: str, summary: str) -> "Task[Any]":
                 build_report.run(report, plans, flags)
 
     body.__name__, body.__doc__ = name, summary
-    return task(HELP, repeatable=["gfx", "only", "with_"])(body)
+    return task(HELP, repeatable=["gfx", "only", "with_", "python"])(body)
 
 
 build = _build_task("build", "verify", "Build a verified wheel for each target.")

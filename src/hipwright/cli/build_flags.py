@@ -20,6 +20,7 @@ from hipwright.pipeline.plan import (
     source_override,
 )
 from hipwright.pipeline.storage import shared_cache
+from hipwright.portable.python import version_named
 from hipwright.recipe.catalog import PINS
 from hipwright.recipe.companion import choose_companions
 from hipwright.recipe.gfx import parse_targets
@@ -72,11 +73,13 @@ def _plans(pin: Pin, flags: Mapping[str, Any], last_stage: str) -> list[Plan]:
         speedups=not flags.get("no_speedups"),
         cache=shared_cache(flags.get("cache"), bool(flags.get("cache_read_only"))),
         companions=choose_companions(pin, flags.get("with_") or ()),
+        pythons=tuple(dict.fromkeys(map(version_named, flags.get("python") or ()))),
     )
-    if plans[0].companions and not plans[0].reaches("package"):
-        raise BadInput(
-            "--with needs a torch wheel", "Leave out --only, and --until before package."
-        )
+    for flag, given in (("--with", plans[0].companions), ("--python", plans[0].pythons)):
+        if given and not plans[0].reaches("package"):
+            raise BadInput(
+                f"{flag} needs a torch wheel", "Leave out --only, and --until before package."
+            )
     for note in sibling_notes(pin, cards):
         tell(note)
     if plans[1:] and [each.strip().lower() for each in flags["gfx"]] == ["auto"]:
@@ -92,12 +95,14 @@ def _plans_from_manifest(flags: Mapping[str, Any], last_stage: str) -> list[Plan
     content = rebuild.read_any(path)
     kept = None if flags.get("pin") else rebuild.kept_pin(content, path)
     pin = kept[0] if kept else load_pin(flags.get("pin") or content["pin"])
-    origin = content["source"]
+    origin, needs = content["source"], content.get("needs")
+    pythons = [str(needs.get("python"))] if isinstance(needs, dict) and "runtime" in needs else []
     moved = origin.get("kind") == "git" and origin.get("url") != pin.source.git
     flags = {
         **flags,
         "gfx": list(map(str, content["targets"])),
         "fat": True,
+        "python": flags.get("python") or pythons,
         "profile": content["profile"],
         "revision": content["version"].rpartition(".")[2],
         "commit": origin.get("commit") if origin.get("commit") != pin.source.commit else None,

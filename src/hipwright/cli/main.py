@@ -16,6 +16,7 @@ from hipwright.errors import BadInput, unknown
 
 _TASK_MODULES = (
     "build",
+    "runtime",
     "pins",
     "wheels",
     "environments",

@@ -56,6 +56,18 @@ def _features_off(build: dict[str, Any]) -> Iterable[str]:
         yield f"by the pin: {', '.join(by_pin)}"
 
 
+def _needs(plan: dict[str, Any]) -> Iterable[str]:
+    needs = plan["needs"]
+    python, glibc = (needs[name] or "as in the toolchain" for name in ("python", "glibc"))
+    yield f"Python {python}, and glibc {glibc} or later"
+    if needs["rocm"]:
+        yield "the toolchain's ROCm. With --python, pip installs it on an older system with no ROCm"
+    else:
+        yield "the amdgpu driver, and no ROCm: that comes as the wheel hipwright-rocm"
+    if any("USE_NCCL" in each["features_off"] for each in plan["builds"]):
+        yield "the back end gloo for several cards, since it has no RCCL"
+
+
 def _time(estimate: dict[str, int]) -> str:
     shipped = estimate["files"] - estimate["recorded_here"]
     return (
@@ -74,6 +86,7 @@ def show(report: Report, plans: Sequence[Plan]) -> None:
         "patches": _edits(plan),
         "hipify": plan["hipify"],
         "generated files": [f"{each['file']}: {each['reason']}" for each in plan["generate"]],
+        "what the wheel needs": _needs(plan),
         "companions": plan["companions"],
         "shared cache": filter(None, [plan["cache"]]),
         "CMake": _pairs(plan["cmake"], "="),

@@ -35,7 +35,8 @@ class _Build:
         self._torch, self._torch_wheel, self._companion = torch, torch_wheel, companion
         self._runner = torch.runner
         pin = torch.plan.pin
-        own = {"name": f"{pin.name}-{companion.name}", "source": companion.source}
+        name = "-".join(filter(None, (pin.name, companion.name, torch.variant)))
+        own = {"name": name, "source": companion.source}
         own |= {"version": companion.version, "features": {}, "generate": (), "cmake": {}}
         own |= {"host_compiler": "default"}
         self.plan = replace(

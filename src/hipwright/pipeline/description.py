@@ -6,6 +6,7 @@ from typing import Any
 from hipwright.compiler.costs import known_costs, recorded_costs
 from hipwright.compiler.schedule import forecast
 from hipwright.pipeline.plan import STAGES, Plan, public_recipe, version_variables
+from hipwright.portable.lowering import GLIBC
 from hipwright.recipe.gfx import reports_on
 from hipwright.secrets import Redactor, public_url
 from hipwright.workspace import Workspace
@@ -58,6 +59,13 @@ def _describe_wheel(plan: Plan) -> dict[str, Any]:
     }
 
 
+def _needs(plan: Plan) -> dict[str, Any]:
+    """What the machine that installs the wheel has to have. None where only a build can tell."""
+    if plan.pythons:
+        return {"python": " or ".join(plan.pythons), "glibc": GLIBC, "rocm": False}
+    return plan.toolchain.has.model_dump() | {"rocm": True}
+
+
 def describe(plans: Sequence[Plan], workspace: Workspace) -> dict[str, Any]:
     plan, pin = plans[0], plans[0].pin
     source = pin.source.model_dump(mode="json", exclude_defaults=True)
@@ -92,6 +100,8 @@ def describe(plans: Sequence[Plan], workspace: Workspace) -> dict[str, Any]:
         "speedups": plan.speedups,
         "cache": plan.cache and str(plan.cache),
         "companions": [f"{each.package} {each.version}" for each in plan.companions],
+        "pythons": list(plan.pythons),
+        "needs": _needs(plan),
         "estimate": _estimate(plan, workspace),
         "stages": [name for name in STAGES if plan.reaches(name)],
     }

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from hipwright.compiler.progress import watching_memory
@@ -18,6 +19,7 @@ from hipwright.pipeline.launcher import write_tools
 from hipwright.pipeline.outcome import MESSAGES, Outcome, keep_timeline
 from hipwright.pipeline.package import package, provenance
 from hipwright.pipeline.plan import Plan
+from hipwright.pipeline.portable import Compiled, PortableBuild
 from hipwright.pipeline.site import Folders, Site
 from hipwright.pipeline.source_stages import SourceStages
 from hipwright.pipeline.stages import Stages
@@ -101,17 +103,26 @@ def _compile(
 def _build(site: Site, stages: Stages, outcome: Outcome, farm: Farm | None) -> None:
     plan, about = site.plan, outcome.builds[-1]
     about["tree_inside"] = site.view.path(site.folders.tree)
+    portable = PortableBuild(site, stages, outcome) if plan.pythons else None
     configured = run_configure(site, stages)
-    key = digest(site.settings_key, site.version, site.sources.tree.content, plan.pin.generate)
+    compiled = digest(site.settings_key, site.version, site.sources.tree.content, plan.pin.generate)
     if plan.reaches("compile"):
-        _compile(site, stages, outcome, key, configured, farm)
+        _compile(site, stages, outcome, compiled, configured, farm)
     if not plan.reaches("package"):
         return
     content = provenance(site, configured["missing_kernels"])
-    key = digest(key, content)
-    with watching_memory(outcome.peak_memory):
-        name = stages.run("package", key, lambda: package(site, content))["wheel"]
-    wheel = site.runner.workspace.area("wheels") / plan.folder_name / name
+    key = digest(compiled, content)
+
+    def package_own() -> Path:
+        folder = site.runner.workspace.area("wheels") / plan.folder_name
+        with watching_memory(outcome.peak_memory):
+            made = stages.run("package", key, lambda: package(site, content, folder))
+        return folder / str(made["wheel"])
+
+    if portable:
+        portable.finish(Compiled(compiled, configured, package_own))
+        return
+    wheel = package_own()
     if plan.reaches("verify"):
         about["checked"] = stages.run(
             "verify", digest(key, stamp_of(wheel)), lambda: check(site, wheel)

@@ -11,7 +11,7 @@ from typing import Any
 from packaging.utils import parse_wheel_filename
 
 from hipwright.errors import BuildFailed
-from hipwright.files import fresh_folder, remove, sha256_of, write_json
+from hipwright.files import fresh_folder
 from hipwright.pipeline import backend
 from hipwright.pipeline.plan import public_recipe
 from hipwright.pipeline.rebuild import recipe_of
@@ -23,6 +23,7 @@ from hipwright.toolchain.facts import minor
 from hipwright.toolchain.installing import keep_recipe
 from hipwright.wheels import manifest
 from hipwright.wheels.libraries import Needs, bundle_libraries, elf_files
+from hipwright.wheels.sealing import seal
 
 
 def provenance(site: Site, missing_kernels: dict[str, list[str]]) -> dict[str, Any]:
@@ -67,7 +68,7 @@ def provenance(site: Site, missing_kernels: dict[str, list[str]]) -> dict[str, A
     }
 
 
-def _unpack(site: Site, wheel: Path, destination: Path) -> Path:
+def unpack(site: Site, wheel: Path, destination: Path) -> Path:
     command = Command([sys.executable, "-m", "wheel", "unpack", "-d", str(destination), str(wheel)])
     destination.mkdir()
     site.runner.execute(command, "wheel unpack")
@@ -92,20 +93,17 @@ def finish(
     content: dict[str, Any],
     destination: Path,
     provided: Collection[str] = (),
-    stamp: Callable[[Path], Path] = lambda info: info,
+    stamp: Callable[[Path], object] = lambda info: None,
 ) -> Done:
     """Add libraries, manifest and bill of materials to a back end's wheel.
 
     `provided` names libraries that another wheel brings. `stamp` may change the .dist-info folder.
     """
-    from hipwright.wheels.packing import pack
-    from hipwright.wheels.sbom import write_sbom
-
     scratch = fresh_folder(site.folders.scratch)
     name, _, *tags = raw.name.split("-")
     try:
-        unpacked = _unpack(site, raw, scratch / "unpacked")
-        info = stamp(next(unpacked.glob("*.dist-info")))
+        unpacked = unpack(site, raw, scratch / "unpacked")
+        stamp(next(unpacked.glob("*.dist-info")))
         home = "torch/lib" if name == "torch" else f"{name}.libs"
         needs = _bundle(site, view.adding(Mount(scratch, "scratch")), unpacked, home, provided)
         content = content | {
@@ -117,25 +115,20 @@ def finish(
                 "python": minor(site.tools.facts.python),
             },
             "bundled": needs.bundled,
-            "libraries": {
-                str(each.relative_to(unpacked)): sha256_of(each) for each in elf_files(unpacked)
-            },
         }
-        write_json(info / manifest.NAME, content)
-        write_sbom(info, content)
-        packed = scratch / "-".join([name, site.version, *tags])
-        pack(unpacked, packed, site.plan.jobs.count if site.plan.speedups else 1)
-        wheel = destination / packed.name
-        about = {"name": packed.name, "sha256": sha256_of(packed), "bytes": packed.stat().st_size}
-        write_json(wheel.with_suffix(".json"), content | {"wheel": about})
-        packed.replace(wheel)
-        remove(wheel.with_suffix(".rejected"))
+        wheel = destination / "-".join([name, site.version, *tags])
+        files = seal(unpacked, content, wheel, site.plan.jobs.count if site.plan.speedups else 1)
     finally:
         site.runner.discard(scratch)
-    return Done([wheel, wheel.with_suffix(".json")], {"wheel": wheel.name})
+    return Done(files, {"wheel": wheel.name})
 
 
-def package(site: Site, content: dict[str, Any]) -> Done:
+def package(
+    site: Site,
+    content: dict[str, Any],
+    destination: Path,
+    stamp: Callable[[Path], object] = lambda info: None,
+) -> Done:
     # setuptools never removes a file from these, so one that left the source would stay in.
     for stale in (*site.folders.build.glob("lib.*"), *site.folders.build.glob("bdist.*")):
         site.runner.discard(stale)
@@ -147,7 +140,6 @@ def package(site: Site, content: dict[str, Any]) -> Done:
                 f"the back end made {raw.name}, and not version {site.version}",
                 "It has to follow PYTORCH_BUILD_VERSION.",
             )
-        wheels = site.runner.workspace.area("wheels") / site.plan.folder_name
-        return finish(site, site.view, raw, content, wheels)
+        return finish(site, site.view, raw, content, destination, stamp=stamp)
     finally:
         site.runner.discard(folder)

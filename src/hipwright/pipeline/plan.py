@@ -51,6 +51,8 @@ class Plan:
     speedups: bool = True
     cache: SharedCache | None = None
     companions: tuple[Companion, ...] = ()
+    pythons: tuple[str, ...] = ()
+    """With any, the wheels are portable ones, for each of these versions."""
     is_probe: bool = False
     """Bisect's builds have a tree of their own, and their `only` may match nothing."""
 
@@ -157,6 +159,12 @@ def make_plans(
             raise BadInput(
                 f"one wheel cannot hold {' and '.join(map(str, same))}",
                 "clang wants each feature either set in all of them or in none.",
+            )
+    for python in options.get("pythons", ()):
+        if python not in pin.pythons:
+            raise BadInput(
+                f"pin {pin.name} has no portable wheel for Python {python}",
+                f"Its Pythons are {', '.join(pin.pythons) or 'none'}.",
             )
     patches = tuple(map(load_patch, dict.fromkeys(pin.patches + pin.extra_patches)))
     plan = Plan(pin, tuple(sorted(targets, key=str)), toolchain, patches, jobs, **options)

@@ -95,6 +95,8 @@ class Site:
     folders: Folders
     tools: Tools
     sources: Sources
+    variant: str = ""
+    """Names the Python of `tools`, where that is not the toolchain's own."""
 
     @cached_property
     def version(self) -> str:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from hipwright.errors import BadInput, HipwrightError
 from hipwright.files import user_path
@@ -35,6 +35,7 @@ Level = Literal[
 DEFAULT_ROOTFS = "debian-rocm6.4"
 _NOT_INHERITED = ("description", "verified")
 _LONGEST_CHAIN = 16
+_PYTHONS = ("3.10", "3.11", "3.12", "3.13", "3.14")
 
 
 def _processor(name: str) -> str:
@@ -84,6 +85,8 @@ class Pin(Versioned):
     """`clang` is the one behind hipcc. `default` is CXX, or else c++."""
     locks: Locks = Locks()
     targets: tuple[Annotated[str, AfterValidator(_processor)], ...] = ()
+    pythons: tuple[MinorVersion, ...] = Field(_PYTHONS, exclude=True)
+    """Those that --python takes. They change no wheel, so no key or manifest holds them."""
     patches: tuple[Path, ...] = ()
     extra_patches: tuple[Path, ...] = ()
     generate: tuple[Generated, ...] = ()

@@ -4,11 +4,12 @@ import shlex
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from hipwright.recipe.fields import (
     Address,
     Gibibytes,
+    MinorVersion,
     Requirement,
     Text,
     Variables,
@@ -42,6 +43,13 @@ class Addition(Model):
     setup: tuple[Text, ...] = ()
 
 
+class Has(Model):
+    """What --plan says that a wheel will need. A build goes by the toolchain itself."""
+
+    python: MinorVersion | None = None
+    glibc: MinorVersion | None = None
+
+
 class ToolchainRecipe(Versioned):
     name: Annotated[str, matching(r"\w[\w.+-]*", "letters, digits, '.', '+' and '-'")]
     kind: Kind
@@ -52,6 +60,7 @@ class ToolchainRecipe(Versioned):
     """Shell commands, run once as root, that finish a root file system or an image."""
     additions: tuple[Addition, ...] = ()
     python: Text = "python3"
+    has: Has = Field(Has(), exclude=True)
     requirements: tuple[Requirement, ...] = ()
     environment: Variables = {}
 
