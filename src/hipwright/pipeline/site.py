@@ -183,7 +183,7 @@ class Site:
             self.view.toolchain.identity(),
             self.view.path(self.folders.tree),
             self.tools.facts.model_dump(
-                exclude={"environment", "ccache", "programs", "host_family"}
+                exclude={"environment", "ccache", "programs", "host_family", "libraries_digest"}
             ),
             [mount.host.name for mount in self.tools.view.mounts],
             self.environment,
