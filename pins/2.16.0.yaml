@@ -5,7 +5,7 @@ verified:
   note: >
     Not built. The LoadHIP.cmake, hipify and kernel headers of the release's own wheel pass on this
     toolchain for all 13 targets. The switches and requirements were checked only against earlier
-    commits.
+    commits. ROCm's libraries launch on a simulated gfx906.
 version: 2.16.0
 releases: ">=2.13"
 source:

@@ -18,7 +18,8 @@ _USUAL_PIN = "2.6.0-debian"
 @task(
     {
         "only": "Check for one use alone: build or run.",
-        "pin": f"The pin to check building for. The default is {_USUAL_PIN}.",
+        "pin": f"The pin to check building for, and to judge the cards by. "
+        f"The default is {_USUAL_PIN}.",
         "python": "The Python or environment whose packages to check. The default is python3.",
         "simulate": "In place of this machine's cards, try the pin's ROCm on a simulated card of "
         "this target.",
@@ -50,13 +51,13 @@ def doctor(
         cards = [] if card else find_cards(Path("/"))
         report.data |= {"format": FORMAT, "cards": list(map(vars, cards))}
         report.data["simulated"] = card and str(card)
-        checks = {}
+        checks, chosen = {}, load_pin(pin or _USUAL_PIN)
         if "build" in uses:
-            checks["build"] = for_building(runner, load_pin(pin or _USUAL_PIN))
+            checks["build"] = for_building(runner, chosen)
         if "run" in uses and card:
-            checks["run"] = on_simulated_card(runner, load_pin(pin or _USUAL_PIN), card)
+            checks["run"] = on_simulated_card(runner, chosen, card)
         elif "run" in uses:
-            checks["run"] = for_running(Path("/"), cards, find_python(python))
+            checks["run"] = for_running(Path("/"), cards, find_python(python), chosen)
         redact = Redactor()
         for use, findings in checks.items():
             report.show(plain(_USES[use], "bold"))

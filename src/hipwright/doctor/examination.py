@@ -11,7 +11,7 @@ from hipwright.doctor.cards import Card
 from hipwright.doctor.findings import Finding
 from hipwright.doctor.packages import check_packages
 from hipwright.errors import MachineLacks
-from hipwright.recipe.pin import Pin, load_pin
+from hipwright.recipe.pin import Pin
 from hipwright.runner import Runner
 from hipwright.toolchain.base import plain_view
 from hipwright.toolchain.facts import check_locks, probe
@@ -23,11 +23,8 @@ FORMAT = 1
 _IMPORT_SECONDS = 120
 
 
-def for_running(
-    root: Path, cards: Sequence[Card], python: str, pin: Pin | None = None
-) -> Iterator[Finding]:
+def for_running(root: Path, cards: Sequence[Card], python: str, pin: Pin) -> Iterator[Finding]:
     """`root` is the folder that holds /sys, /proc, /dev and /opt."""
-    pin = pin or load_pin("2.6.0-debian")
     if wsl := hardware.check_wsl(root):
         yield wsl
     else:

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 from hipwright.doctor.findings import Finding
 from hipwright.recipe.gfx import Target
+from hipwright.recipe.gfx_siblings import overrides
 from hipwright.recipe.pin import Pin
+from hipwright.recipe.pin_choice import built_for, sibling_notes
 from hipwright.runner import Runner
 from hipwright.simulator.card import VOID
 from hipwright.simulator.libraries import PROBES, try_libraries
 from hipwright.toolchain.base import plain_view
 from hipwright.toolchain.facts import probe
 from hipwright.toolchain.kinds import open_toolchain
+from hipwright.toolchain.snapshot import create_locked
 
 
 def on_simulated_card(runner: Runner, pin: Pin, target: Target) -> Iterator[Finding]:
@@ -18,15 +21,18 @@ def on_simulated_card(runner: Runner, pin: Pin, target: Target) -> Iterator[Find
     with runner.using_workspace(), runner.pointing_at_log():
         toolchain = open_toolchain(runner, pin.toolchain)
         toolchain.check()
-        toolchain.create()
+        create_locked(runner, toolchain, pin.locks)
         view = plain_view(toolchain).adding(**pin.environment)
         facts, gaps = probe(runner, view), dict[str, str]()
         view = view.adding(**facts.environment, ROCM_PATH=facts.rocm_path)
+        built = Target(built_for(pin, target.processor) or target.processor)
+        view = view.adding(**overrides([built], {1: target.processor}, facts.rocm).variables)
         trial = try_libraries(runner, view, facts, target, gaps)
     if trial.not_checked:
         yield Finding("simulator", "warning", f"nothing was checked, since {trial.not_checked}")
         return
     yield Finding("simulator", "ok", f"ROCm {facts.rocm} finds a simulated {target}. {VOID}")
+    yield from (Finding("pin", "ok", note) for note in sibling_notes(pin, [target]))
     for each in trial.probes:
         what = PROBES[each.name]
         if each.status == "launched":
