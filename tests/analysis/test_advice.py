@@ -88,6 +88,16 @@ def test_a_cmake_error_is_read_as_one_block():
     assert found.cause.endswith("The file /src/a.in is too new.")
 
 
+def test_a_cmake_error_has_one_cause():
+    error = [
+        "CMake Error at /usr/share/cmake/Modules/CMakeFindDependencyMacro.cmake:47 (find_package):",
+        '  By not providing "Findhip.cmake" in CMAKE_MODULE_PATH this project has',
+        "",
+        '  Could not find a package configuration file provided by "hip" with any of',
+    ]
+    assert kinds(error) == ["find-hip-case"]
+
+
 def test_a_notice_is_a_cause_only_of_the_failure_that_it_explains():
     failure = "RuntimeError: Failed to infer device type"
     assert kinds([NO_AMDSMI, *BUILD * 50, failure]) == ["python-package-missing", "no-gpu-visible"]

@@ -84,16 +84,16 @@ def test_no_fix_is_for_the_users_shell(rule):
 
 @pytest.mark.rocm
 def test_pasting_each_fix_lets_a_real_build_go_on(project, rocm_home):
+    cmake = "cmake/LoadHIP.cmake"
+    strict = "set_source_files_properties(aten/Module.cpp PROPERTIES COMPILE_FLAGS -Werror)"
     faults = [
         ("python-package-missing", "setup.py", "import tomli"),
-        ("system-package-missing", "cmake/LoadHIP.cmake", "find_package(BZip2 REQUIRED)"),
+        ("system-package-missing", cmake, "find_package(BZip2 REQUIRED)"),
         ("missing-cstdint", "aten/cpu/Dot.cpp", "uint32_t count;"),
-        (
-            "unroll-werror",
-            "cmake/LoadHIP.cmake",
-            "list(APPEND HIP_CLANG_FLAGS -Werror=pass-failed)",
-        ),
+        ("unroll-werror", cmake, "list(APPEND HIP_CLANG_FLAGS -Werror=pass-failed)"),
+        ("werror-new-gcc", "aten/Module.cpp", "char overflowing = 1000;"),
     ]
+    commit(project.repo, {cmake: f"{strict}\n{(project.repo / cmake).read_text()}"})
     for _, name, line in faults:
         commit(project.repo, {name: f"{line}\n{(project.repo / name).read_text()}"})
     program = shlex.join([sys.executable, "-m", "hipwright"])
@@ -105,6 +105,7 @@ def test_pasting_each_fix_lets_a_real_build_go_on(project, rocm_home):
         found = json.loads(summary.read_text())["findings"][0]
         assert found["kind"] not in seen, done.stderr
         assert text(f"    {each}" for each in found["command"].splitlines()) in done.stderr
+        print(done.stderr)
         command = found["command"]
         seen.append(found["kind"])
     assert sorted(seen) == sorted(kind for kind, _, _ in faults)

@@ -22,10 +22,10 @@ _PREFIXES = (
     r"│",  # rattler-build
     r"(?P<worker>\([A-Za-z][\w.= -]{0,80} pid=\d{1,9}[^()]{0,60}\))",  # vLLM and Ray
 )
-# GitHub's marks, and the tags that open a log in a web page. No space follows these.
-_MARKS = r"##\[[a-z]{1,10}\]|<(?:pre|code)(?: [^<>]{0,200})?>"
+# GitHub's and AITER's marks, and the tags that open a log in a web page. No space follows these.
+_MARKS = r"##\[[a-z]{1,10}\]|-->|<(?:pre|code)(?: [^<>]{0,200})?>"
 _PREFIX = re.compile(
-    rf"\ufeff?(?:[ \t]{{0,16}}(?:(?:{'|'.join(_PREFIXES)})(?: |$)|{_MARKS})){{0,5}}"
+    rf"\ufeff?(?:[ \t]{{0,16}}(?:(?:{'|'.join(_PREFIXES)})(?:[ \t]|$)|{_MARKS})){{0,5}}"
 )
 
 

@@ -56,6 +56,7 @@ class Matcher:
         for place, (rule, form, wording) in enumerate(every):
             self._entries[word_of(wording.text)].append(_Entry(place, rule, form, wording))
         self._redact = Redactor()
+        self._explained_to = 0
         self.found: dict[tuple[str, ...], Match] = {}
         self.words = {*self._entries, CONFIGURED, cmake_messages.ERROR}
 
@@ -64,20 +65,25 @@ class Matcher:
         if line.startswith(CONFIGURED):
             # Configure tries things that fail, and it has survived these.
             self.found = {key: each for key, each in self.found.items() if each.role != "symptom"}
-        self._try(hit, line, hit.words & self.words)
         if line.startswith(cmake_messages.ERROR):
             self._read_cmake_error(hit)
+        elif hit.order > self._explained_to:
+            self._try(hit, line, hit.words & self.words)
 
     def _read_cmake_error(self, hit: Hit) -> None:
-        lines = [hit.text, *cmake_messages.body(hit)]
-        start = hit.text.strip()
-        message = joined([start.partition(": ")[2], *lines[1:]])
+        lines = [hit.text.strip(), *cmake_messages.body(hit)]
+        message = joined([lines[0].partition(": ")[2], *lines[1:]])
         known = set(self.found)
-        self._try(hit, message, [word for word in self._entries if word in message])
+        self._try(hit, lines[0], hit.words & self.words)
+        if self.found.keys() == known:
+            self._try(hit, message, [word for word in self._entries if word in message])
         for key in self.found.keys() - known:
             match = self.found[key]
             below = next((n for n, each in enumerate(lines) if match.word in each), 0)
             self.found[key] = replace(match, line=match.line + below, order=match.order + below)
+            # Below a symptom, such as a test program that fails, may come its cause.
+            if match.role == "cause":
+                self._explained_to = hit.order + len(lines) - 1
 
     def _fitting(self, line: str, words: Iterable[str]) -> list[tuple[_Entry, dict[str, str]]]:
         entries = sorted(each for word in words for each in self._entries.get(word, ()))

@@ -129,6 +129,11 @@ rules:
       - text: "error: downloading"
         pattern: aotriton
         example: "error: downloading 'https://example.org/aotriton-0.9b-rocm6.4-shared.tar.gz' failed"
+      - missing: header
+        when: {stem: ^aotriton$}
+        confidence: likely
+        cause: AOTriton's headers are not there, since it was not fetched or is another release.
+        example: "/src/a.hip:9:10: fatal error: 'aotriton/flash.h' file not found"
 
   - kind: network-error
     cause: A download failed because {host} could not be reached.

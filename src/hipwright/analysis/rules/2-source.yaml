@@ -275,6 +275,12 @@ rules:
       - text: from rocminfo failed
         confidence: likely
         example: "RuntimeError: Get GPU arch from rocminfo failed Command 'rocminfo' returned 1"
+      - text: list index out of range
+        before: _arch_flags|arch_list
+        confidence: likely
+        example: |
+          arch_list[-1] += '+PTX'
+          IndexError: list index out of range
 
   - kind: find-hip-case
     confidence: likely
@@ -330,7 +336,7 @@ rules:
       - text: Building without ROCm support
         role: notice
         cause: Configure did not find ROCm and went on without it, so the build has no ROCm support.
-        explains: [cpu-only-torch, rocm-header-path, rocm-package-missing]
+        explains: [cpu-only-torch, needs-cuda, rocm-header-path, rocm-package-missing, undefined-symbol]
         example: Building without ROCm support.
       - text: " USE_ROCM "
         pattern: "^-- +USE_ROCM +: (?:OFF|0|False)$"

@@ -284,6 +284,10 @@ rules:
         example: "RuntimeError: torch._scaled_mm is only supported on ROCm MI300+"
       - text: has no device code compatible
         example: "ERROR: HIP kernel mul_mat has no device code compatible with HIP arch 906."
+      - text: not supported in this architecture
+        cause: Triton has no code for this data type on {gfx}.
+        fix: Use another data type, such as float16.
+        example: "ValueError: type fp8e4nv not supported in this architecture."
 
   - kind: needs-cuda
     confidence: likely
@@ -331,6 +335,15 @@ rules:
         cause: The source includes NVIDIA's {name}, which hipify did not or cannot translate.
         fix: Use a version of it that supports ROCm, and a ROCm build of each library that it includes.
         example: "/ext/csrc/ops.h:4:10: fatal error: cuda_bf16.h: No such file or directory"
+      - text: bare_metal_version
+        pattern: ^NameError
+        example: "NameError: name 'bare_metal_version' is not defined"
+      - text: "Error: "
+        pattern: '^(?:Type|Attribute)Error: .*(?:NoneType|expected string)'
+        before: torch\.version\.cuda|CUDA_HOME|cuda_dir
+        example: |
+          major = int(torch.version.cuda.split(".")[0])
+          AttributeError: 'NoneType' object has no attribute 'split'
 
   - kind: extension-torch-mismatch
     confidence: likely
@@ -553,6 +566,11 @@ rules:
     fix: >-
       Check that the target is one that this ROCm supports, or try another release. A crash that
       moves from run to run points at the machine's memory.
+    cases:
+      - when: {line: 'Cannot select: intrinsic %(?P<name>llvm\.amdgcn[\w.]+)'}
+        confidence: likely
+        cause: The compiler stopped at {name}, an instruction that the target lacks.
+        fix: Check the list of targets, and drop one that this code does not support.
     forms:
       - text: error in backend
         example: "fatal error: error in backend: Cannot select: 0x55d0: i32 = bitcast"
@@ -732,6 +750,12 @@ rules:
         pattern: 'argument .-+(?P<flag>[\w=-]+)'
         unless_nearby: '/dev/null'
         example: "clang (LLVM option parsing): Unknown command line argument '-amdgpu-early-inline-all=true'."
+      - text: no such file or directory
+        pattern: 'clang\S*: error: no such file or directory: .(?P<flag>/(?:D\w+|O\w+|MD|EHsc|W\d|bigobj|\w+:[\w+-]+)).$'
+        cause: clang was given {flag}, a flag for Microsoft's compiler, and takes it for a file.
+        fix: Use clang-cl for HIP as for C++, or keep those flags from clang++.
+        command: ""
+        example: "clang++: error: no such file or directory: '/DWIN32'"
 
   - kind: compiler-broken
     role: symptom

@@ -104,6 +104,23 @@ rules:
         role: symptom
         example: "So, because app depends on torch (2.6.0+rocm6.2), version solving failed."
 
+  - kind: triton-mismatch
+    confidence: likely
+    cause: The installed Triton is not the one that this torch was released with for ROCm.
+    fix: Uninstall every Triton, and install the one that torch asks for from torch's own index. This shows both.
+    command: python -m pip list | grep -i triton; python -m pip show torch | grep Requires
+    forms:
+      - text: ptxas
+        pattern: 'ptxas fatal|Cannot find ptxas'
+        cause: The installed Triton compiles for NVIDIA's cards.
+        example: "ptxas fatal   : Value 'sm_110' is not defined for option 'gpu-name'"
+      - text: triton
+        pattern: 'Error: (?:cannot import name \S+ from .triton|module .triton[\w.]*. has no attribute|No module named .triton\.)'
+        example: "ImportError: cannot import name 'triton_key' from 'triton.compiler.compiler'"
+      - text: has no attribute
+        pattern: 'AttributeError: .*(?:CompiledKernel|KernelMetadata|JITFunction|HIPDriver|HIPOptions)'
+        example: "AttributeError: type object 'CompiledKernel' has no attribute 'launch_enter_hook'"
+
   - kind: extension-binary-missing
     confidence: likely
     cause: The package has no compiled part for this ROCm.

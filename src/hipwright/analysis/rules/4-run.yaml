@@ -41,6 +41,12 @@ rules:
         example: "RuntimeError: PyTorch is not linked with support for cuda devices"
       - text: without ATen_cuda library
         example: "RuntimeError: Cannot initialize CUDA without ATen_cuda library."
+      - text: Unknown runtime environment
+        pattern: 'Error: '
+        confidence: likely
+        cause: The torch that the build sees is not a ROCm build.
+        fix: Install a ROCm build, and give pip --no-build-isolation so that it fetches no other. For one, this prints a version and not None.
+        example: "RuntimeError: Unknown runtime environment"
 
   - kind: wrong-wheel-platform
     cause: The wheel was built for another Python version or platform.
@@ -511,8 +517,8 @@ rules:
             fix: Install it (under `hipwright run`, with --apt), or add its folder to LD_LIBRARY_PATH.
             command: sudo apt install {package}
         example: "ImportError: libopenblas.so.0: cannot open shared object file: No such file or directory"
-      - text: WinError 12
-        pattern: 'WinError 12[67]\](?:.*Error loading "(?:[^"]*[/\\])?(?P<name>[\w.+-]+)")?'
+      - text: WinError 1
+        pattern: 'WinError (?:12[67]|193|1114)\](?:.*Error loading "(?:[^"]*[/\\])?(?P<name>[\w.+-]+)")?'
         unless: '(?i)[/\\"](?:amdhip|amd_comgr|hip|roc|miopen)[\w-]*\.dll'
         values: {name: a DLL}
         cause: Windows cannot load {name}, or a DLL that it needs.

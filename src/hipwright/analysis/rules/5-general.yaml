@@ -97,10 +97,10 @@ rules:
       - text: cannot import name
         pattern: 'ImportError: cannot import name \S+ from .(?P<module>\w+)'
         unless: partially initialized
-        example: "ImportError: cannot import name 'triton_key' from 'triton.compiler.compiler'"
+        example: "ImportError: cannot import name 'cached_download' from 'huggingface_hub'"
       - text: has no attribute
         pattern: 'AttributeError: module .(?P<module>\w+)[\w.]*. has no attribute'
-        example: "AttributeError: module 'triton.language' has no attribute 'constexpr_function'"
+        example: "AttributeError: module 'transformers.utils' has no attribute 'is_hip'"
 
   - kind: file-permission
     role: symptom
