@@ -115,6 +115,8 @@ def test_a_notice_is_a_cause_only_of_the_failure_that_it_explains():
         ("/usr/bin/hipcc, x86_64-redhat-linux", NO_ROCRAND, "dnf install rocrand-devel"),
         ("AMD arch: gfx1032", NO_TENSILE, "\nexport HSA_OVERRIDE_GFX_VERSION=10.3.0"),
         ("AMD arch: gfx906", NO_TENSILE, "build rocBLAS for this target"),
+        ("", "a.cpp:1:1: error: unknown type name 'uint8_t'", "export CXXFLAGS="),
+        ("", "a.cuh:1:1: error: unknown type name 'uint8_t'", "export HIPCC_COMPILE_FLAGS_APPEND="),
         ("", "a.c:1:1: fatal error: zlib.h: No such file or directory", "install zlib1g-dev"),
         ("", "ModuleNotFoundError: No module named 'cv2'", "pip install opencv-python"),
     ],

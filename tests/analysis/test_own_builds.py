@@ -89,13 +89,14 @@ def test_pasting_each_fix_lets_a_real_build_go_on(project, rocm_home):
     faults = [
         ("python-package-missing", "setup.py", "import tomli"),
         ("system-package-missing", cmake, "find_package(BZip2 REQUIRED)"),
-        ("missing-cstdint", "aten/cpu/Dot.cpp", "uint32_t count;"),
+        ("missing-cstdint", "aten/Module.cpp", "uint32_t count;"),
         ("unroll-werror", cmake, "list(APPEND HIP_CLANG_FLAGS -Werror=pass-failed)"),
         ("werror-new-gcc", "aten/Module.cpp", "char overflowing = 1000;"),
     ]
-    commit(project.repo, {cmake: f"{strict}\n{(project.repo / cmake).read_text()}"})
-    for _, name, line in faults:
-        commit(project.repo, {name: f"{line}\n{(project.repo / name).read_text()}"})
+    for _, name, line in [*faults, ("", cmake, strict)]:
+        lines = [(project.repo / name).read_text(), line]
+        write(project.repo, {name: text(reversed(lines) if name == "setup.py" else lines)})
+    commit(project.repo)
     program = shlex.join([sys.executable, "-m", "hipwright"])
     environment = os.environ | {"HIPWRIGHT_COMMAND": "hipwright"}
     pin = shlex.quote(str(project.pin(TEST_TOOLCHAIN)))
@@ -105,7 +106,6 @@ def test_pasting_each_fix_lets_a_real_build_go_on(project, rocm_home):
         found = json.loads(summary.read_text())["findings"][0]
         assert found["kind"] not in seen, done.stderr
         assert text(f"    {each}" for each in found["command"].splitlines()) in done.stderr
-        print(done.stderr)
         command = found["command"]
         seen.append(found["kind"])
     assert sorted(seen) == sorted(kind for kind, _, _ in faults)

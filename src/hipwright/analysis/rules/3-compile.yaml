@@ -150,7 +150,7 @@ rules:
     fix: Have the compiler include it.
     command: export CXXFLAGS="$CXXFLAGS -include "{header}
     cases:
-      - when: {nearby: generated when compiling for}
+      - when: &by_hipcc {nearby: 'errors? generated when compiling for|FAILED: [^:]*\.(?:hip|cu)\.o|\.(?:hip|cuh?):\d+:\d+: error'}
         command: export HIPCC_COMPILE_FLAGS_APPEND="$HIPCC_COMPILE_FLAGS_APPEND -include "{header}
     forms:
       - missing: declaration
@@ -180,7 +180,7 @@ rules:
     fix: Keep that warning a warning, or use an older compiler. Then configure again.
     command: export CFLAGS="$CFLAGS "-Wno-error={warning} CXXFLAGS="$CXXFLAGS "-Wno-error={warning}
     cases:
-      - when: {nearby: generated when compiling for}
+      - when: *by_hipcc
         command: export HIPCC_COMPILE_FLAGS_APPEND="$HIPCC_COMPILE_FLAGS_APPEND "-Wno-error={warning}
     forms:
       - text: "error: "
