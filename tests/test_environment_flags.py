@@ -9,6 +9,9 @@ import pytest
     ("words", "message"),
     [
         (["shell", "--data", "nowhere"], "there is no folder"),
+        (["shell", "--data", ".", ".:/usr/lib"], "would hide a part of the toolchain"),
+        (["shell", "--env", "A B=1"], "no variable's name"),
+        (["shell", "--apt", "vim; reboot"], "no name of a Debian package"),
         (["shell", "--port", "70000"], "65535 or less"),
         (["shell", "--port", "http"], "whole number"),
         (["shell", "--torch", "newest"], "takes a version"),

@@ -56,7 +56,12 @@ def test_run_has_the_wheel_and_keeps_the_users_packages_but_not_another_torch(
     assert run(*install, "addon").returncode == 0
     assert run(*install, "torch==9.0").returncode != 0
 
+    assert run("--apt", "hello", "--", "true").returncode == 0
+
     cli(*build, "--revision", "2").ok()
+    given = run("--env", "GREETING=a b", "--", "sh", "-c", 'hello -g "$GREETING"; mkdir /lost')
+    assert (given.stdout, "Read-only file system" in given.stderr) == ("a b\n", True)
+    assert run("--apt", "hello-", "--", "which", "hello").returncode == 1
     both = run(
         "--gfx", "mi50", "--", "python", "-c", "import addon, torch; print(torch.__version__)"
     )

@@ -45,18 +45,20 @@ def _build_shell(flags: Mapping[str, Any]) -> NoReturn:
     from hipwright.cli.build_flags import plans_from
     from hipwright.pipeline.driver import entering
     from hipwright.runtime.shell import shell_in
+    from hipwright.runtime.variables import asked_for
 
-    refuse_beside(flags, "build", "wheel", "index", "torch", "data", "port")
+    refuse_beside(flags, "build", "wheel", "index", "torch", "data", "apt", "port")
     card = simulated_target(flags["simulate"])
     plan, *others = plans_from(flags, "configure")
     if others:
         raise BadInput("each target has a tree of its own", "Give one target, or add --fat.")
     runner = _runner("shell", plan.environment())
+    variables = asked_for(flags["env"] or [], runner.observer.warn)
     with runner.pointing_at_log(), entering(runner, plan) as site:
-        become(shell_in(site, flags["env"] or [], card))
+        become(shell_in(site, variables, card))
 
 
-@task(CHOICE_HELP | ENTRY_HELP | _BUILD_HELP, repeatable=["gfx", "env"])
+@task(CHOICE_HELP | ENTRY_HELP | _BUILD_HELP, repeatable=["gfx", "env", "data", "apt"])
 def shell(
     _: Context,
     wheel: str | None = None,
@@ -65,7 +67,8 @@ def shell(
     gfx: list[str] | None = None,
     torch: str | None = None,
     env: list[str] | None = None,
-    data: str | None = None,
+    data: list[str] | None = None,
+    apt: list[str] | None = None,
     port: str | None = None,
     simulate: str | None = None,
     build: bool = False,

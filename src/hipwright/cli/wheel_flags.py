@@ -10,7 +10,6 @@ from hipwright.cli.arguments import count, existing_file
 from hipwright.cli.publish import folder_or_address
 from hipwright.cli.simulating import SIMULATE_HELP, simulated_target
 from hipwright.errors import BadInput
-from hipwright.files import user_path
 
 if TYPE_CHECKING:
     from packaging.version import Version
@@ -27,8 +26,9 @@ CHOICE_HELP = {
     "torch": "Take this version of torch, such as 2.6.0 or 2.6.0+rocm6.4.gfx906.1.",
 }
 ENTRY_HELP = {
-    "env": "The name of a further variable to pass in.",
-    "data": "A folder to show at /data.",
+    "env": "A further variable to pass in, as NAME or NAME=value. Repeatable.",
+    "data": "A folder to show at its own path, the first also at /data; or DIR:PATH. Repeatable.",
+    "apt": "A Debian package to add, which stays for later runs. NAME- takes it out. Repeatable.",
     "port": "A port of this machine's loopback, for Jupyter.",
     **SIMULATE_HELP,
 }
@@ -96,12 +96,15 @@ def _wheel_for(runner: "Runner", flags: Mapping[str, Any], card: "Target") -> Pa
 
 def entry_command(runner: "Runner", flags: Mapping[str, Any], argv: list[str]) -> "Command":
     """The flags are checked first, since a first entry can take minutes."""
+    from hipwright.runtime.folders import data_folder
     from hipwright.runtime.jupyter import check_port
     from hipwright.runtime.run import command_with
+    from hipwright.runtime.system_packages import check_packages
+    from hipwright.runtime.variables import asked_for
 
-    data = user_path(flags["data"]) if flags["data"] else None
-    if data and not data.is_dir():
-        raise BadInput(f"--data: there is no folder {data}")
+    variables = asked_for(flags["env"] or [], runner.observer.warn)
+    data, apt = list(map(data_folder, flags["data"] or [])), flags["apt"] or []
+    check_packages([each.removesuffix("-") for each in apt])
     if port := count("--port", flags["port"]):
         if port > _LAST_PORT:
             raise BadInput(f"--port must be {_LAST_PORT} or less, not {port}")
@@ -109,5 +112,5 @@ def entry_command(runner: "Runner", flags: Mapping[str, Any], argv: list[str]) -
     card = simulated_target(flags["simulate"])
     wheel = _wheel_for(runner, flags, card) if card else chosen_wheel(runner, flags)
     return command_with(
-        runner, wheel, argv, flags["env"] or [], data=data, port=port, simulate=card
+        runner, wheel, argv, variables.items(), data=data, apt=apt, port=port, simulate=card
     )

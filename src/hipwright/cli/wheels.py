@@ -39,7 +39,7 @@ def verify(
             report.show(f"  and {len(more)} more, which --json lists")
 
 
-@task(CHOICE_HELP | ENTRY_HELP, repeatable=["gfx", "env"])
+@task(CHOICE_HELP | ENTRY_HELP, repeatable=["gfx", "env", "data", "apt"])
 def run(
     _: Context,
     wheel: str | None = None,
@@ -48,7 +48,8 @@ def run(
     gfx: list[str] | None = None,
     torch: str | None = None,
     env: list[str] | None = None,
-    data: str | None = None,
+    data: list[str] | None = None,
+    apt: list[str] | None = None,
     port: str | None = None,
     simulate: str | None = None,
 ) -> None:

@@ -18,9 +18,10 @@ DATA = Path("/data")
 _TEMPORARY = Path("/tmp")
 # A folder in or above one of these would hide a part of the toolchain.
 _TOOLCHAINS_OWN = [Path("/", each) for each in (*SYSTEM_FOLDERS, "proc", "sys", "dev", FIXED_ROOT)]
-_NAMES_A_FOLDER = re.compile(r"(HOME|DIR|FOLDER|CACHE|CACHE_ROOT|CONFIG_ROOT|(CACHE|DB)_PATH)$")
-# The value of a switch such as VLLM_DISABLE_COMPILE_CACHE, or an address.
-_NO_PATH = re.compile(r"\d*|true|false|yes|no|on|off|\w+://.*", re.IGNORECASE)
+# Programs make such a folder if it is missing, and it is never one of the toolchain's.
+_CACHE = re.compile(
+    r"(HF|TORCH|TRITON|XDG_\w+)_HOME|\w*(CACHE|USER_DB|EXTENSIONS_DIR|CONFIG_ROOT)\w*"
+)
 
 
 @dataclass(frozen=True)
@@ -80,14 +81,17 @@ class _Layout:
 
 
 def _shown_value(layout: _Layout, name: str, value: str, warn: Callable[[str], None]) -> str:
-    if _NAMES_A_FOLDER.search(name) and not _NO_PATH.fullmatch(value):
+    # A list of paths or an address is no path, nor is a switch's 1 or auto.
+    if ":" in value or not ("/" in value or os.path.islink(value)):
+        return value
+    if _CACHE.fullmatch(name) and not user_path(value).is_file():
         try:
             user_path(value).mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise BadInput(f"{name}: cannot make the folder {value}: {error.strerror}") from error
         return layout.show(user_path(value))
-    # Any other path in a system folder means the toolchain's, and a list of paths is no path.
-    if not value.startswith("/") or ":" in value or _overlaps(Path(value), _TOOLCHAINS_OWN):
+    # Any other path in a system folder means the toolchain's.
+    if not value.startswith("/") or _overlaps(Path(value), _TOOLCHAINS_OWN):
         return value
     if os.path.exists(value):
         return layout.show(user_path(value))

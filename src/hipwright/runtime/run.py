@@ -1,13 +1,12 @@
 """The environment in which a wheel runs: its toolchain, the wheel, and the user's own packages."""
 
 import os
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from hipwright import debian_mirror
-from hipwright.errors import MachineLacks
+from hipwright.errors import BadInput, MachineLacks
 from hipwright.files import digest, remove, write_text
 from hipwright.process import Command
 from hipwright.recipe.gfx import Target, run_environment, visible_processors
@@ -15,10 +14,13 @@ from hipwright.recipe.gfx_siblings import OVERRIDE, overrides
 from hipwright.recipe.toolchain import ToolchainRecipe
 from hipwright.recipe.yamlfile import validate
 from hipwright.runner import Runner
+from hipwright.runtime.folders import DataFolder, with_users_folders
 from hipwright.runtime.jupyter import with_port
+from hipwright.runtime.system_packages import kept_packages
+from hipwright.runtime.variables import passed_unasked
 from hipwright.runtime.wheel_set import Wheel, wheel_set
 from hipwright.simulator.card import make_card, require_served
-from hipwright.toolchain.base import FIXED_ROOT, Mount, Toolchain, View, from_user, plain_view
+from hipwright.toolchain.base import Mount, Toolchain, View, from_user, plain_view
 from hipwright.toolchain.facts import Facts, check_fits, probe
 from hipwright.toolchain.installing import (
     dependencies,
@@ -28,16 +30,7 @@ from hipwright.toolchain.installing import (
 )
 from hipwright.toolchain.kinds import open_toolchain, run_settings
 from hipwright.toolchain.layers import layer
-from hipwright.toolchain.rootfs import SYSTEM_FOLDERS
 from hipwright.wheels.manifest import content_id
-
-DATA = "/data"
-_PASSED = re.compile(
-    r"(HIP|CUDA)_VISIBLE_DEVICES|(AMD|GPU|HF|HSA|MIOPEN|OMP|PYTORCH|ROCBLAS|ROCR)_\w+|TORCH\w+"
-    r"|TERM|COLORTERM|NO_COLOR|TZ|PYTHONUNBUFFERED"
-)
-# A folder in or above one of these would hide a part of the toolchain.
-_TOOLCHAINS_OWN = [Path("/", each) for each in (*SYSTEM_FOLDERS, "proc", "sys", "dev", FIXED_ROOT)]
 
 
 def recipe_of(runner: Runner, wheel: Wheel) -> ToolchainRecipe:
@@ -46,9 +39,11 @@ def recipe_of(runner: Runner, wheel: Wheel) -> ToolchainRecipe:
     return validate(ToolchainRecipe, content, wheel.path)
 
 
-def toolchain_of(runner: Runner, wheel: Wheel) -> tuple[Toolchain, Facts]:
+def toolchain_of(
+    runner: Runner, wheel: Wheel, packages: Sequence[str] = ()
+) -> tuple[Toolchain, Facts]:
     """Make a wheel's toolchain if it is missing, and check that it is one for that wheel."""
-    toolchain = open_toolchain(runner, recipe_of(runner, wheel))
+    toolchain = open_toolchain(runner, recipe_of(runner, wheel).with_packages(packages))
     toolchain.check()
     toolchain.create()
     facts = probe(runner, plain_view(toolchain))
@@ -65,15 +60,12 @@ def toolchain_of(runner: Runner, wheel: Wheel) -> tuple[Toolchain, Facts]:
     return toolchain, facts
 
 
-def _with_users_folders(view: View, data: Path | None) -> View:
-    here = Path.cwd()
-    taken = _TOOLCHAINS_OWN + [Path(DATA)] * bool(data)
-    clashes = any(here.is_relative_to(own) or own.is_relative_to(here) for own in taken)
-    mount = Mount(here, "current" if clashes else str(here))
-    if data:
-        view = view.adding(Mount(data, DATA), HIPWRIGHT_DATA=view.toolchain.path(Mount(data, DATA)))
-    # First, since hipwright's own folders can lie inside it.
-    return replace(view, mounts=(mount, *view.mounts), cwd=view.toolchain.path(mount))
+def _with_apt(runner: Runner, view: View, wheel: Wheel, own: Path, changes: Sequence[str]) -> View:
+    """The Python packages stay those of the plain toolchain, so that none is installed again."""
+    with kept_packages(own / "apt.json", changes) as packages:
+        return (
+            replace(view, toolchain=toolchain_of(runner, wheel, packages)[0]) if packages else view
+        )
 
 
 def _installed_in(runner: Runner, wheel: Path) -> Path:
@@ -101,10 +93,14 @@ def _installed(runner: Runner, view: View, wheel: Wheel) -> Mount:
 
 
 def _for_siblings(
-    runner: Runner, targets: Sequence[Target], rocm: str, simulate: Target | None
+    runner: Runner,
+    targets: Sequence[Target],
+    rocm: str,
+    simulate: Target | None,
+    users: Mapping[str, str],
 ) -> dict[str, str]:
     """What lets a card run its sibling's wheel, unless the user has relabelled a GPU already."""
-    if any(name.startswith(OVERRIDE) and value for name, value in os.environ.items()):
+    if any(name.startswith(OVERRIDE) and value for name, value in users.items()):
         return {}
     cards = {1: simulate.processor} if simulate else visible_processors()
     needed = overrides(targets, cards, rocm)
@@ -119,9 +115,10 @@ def command_with(
     runner: Runner,
     wheel: Path,
     argv: Sequence[str],
-    variables: Sequence[str],
+    variables: Iterable[tuple[str, str]],
     terminal: bool = True,
-    data: Path | None = None,
+    data: Sequence[DataFolder] = (),
+    apt: Sequence[str] = (),
     port: int | None = None,
     simulate: Target | None = None,
 ) -> Command:
@@ -129,9 +126,13 @@ def command_with(
     chosen = wheel_set(wheel, runner.warn)
     manifest = chosen.torch.manifest
     toolchain, facts = toolchain_of(runner, chosen.torch)
+    if apt and toolchain.recipe.kind == "host":
+        hint = f"It sees this machine's packages: sudo apt install {' '.join(apt)}"
+        raise BadInput(f"--apt: {wheel.name} runs on this machine's own ROCm", hint)
     view = plain_view(toolchain).adding(**facts.environment)
+    users = passed_unasked() | dict(variables)
     defaults = run_settings(toolchain) | run_environment(chosen.targets)
-    defaults |= _for_siblings(runner, chosen.targets, facts.rocm, simulate)
+    defaults |= _for_siblings(runner, chosen.targets, facts.rocm, simulate, users)
     card = make_card(runner, simulate, view) if simulate else None
 
     # The user's packages stay when the wheel is built again.
@@ -147,25 +148,27 @@ def command_with(
         site = next(own.glob("env/lib/python*/site-packages"))
         write_text(site / "hipwright.pth", view.path(packages.host) + "\n")
         view = with_port(view, port, own) if port else view
+        view = _with_apt(runner, view, chosen.torch, own, apt)
     folders = [view.path(each.host) for each in installed]
     constraints = " ".join(Path(each, "constraints.txt").as_uri() for each in folders)
     for each in reversed(installed):
         view = view.with_path(each.host / "bin")
-    passed = [name for name in os.environ if _PASSED.fullmatch(name)]
     view = view.online().adding(
         **defaults
-        | from_user(*defaults, *passed, *variables)
+        | from_user(*defaults)
         | {
             "HOME": view.path(own / "home"),
             "TMPDIR": view.path(own / "home/tmp"),
             "USER": os.environ.get("USER", "user"),
             "VIRTUAL_ENV": view.path(own / "env"),
-            "PYTHONPATH": ":".join(folders),
             "PIP_CONSTRAINT": constraints,
             "UV_CONSTRAINT": constraints,
         }
     )
-    view = replace(_with_users_folders(view, data), gpu=not card, terminal=terminal)
+    view = with_users_folders(view, data, users, runner.observer.warn)
+    # The wheels come first, so that nothing replaces them.
+    search = [*folders, *[view.environment.get("PYTHONPATH", "")] * ("PYTHONPATH" in users)]
+    view = replace(view.adding(PYTHONPATH=":".join(search)), gpu=not card, terminal=terminal)
     if card:
         runner.note(card.notice)
     return (card.in_view(view) if card else view).command(*argv)

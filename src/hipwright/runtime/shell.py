@@ -1,6 +1,6 @@
 """The shell that a user gets in a toolchain."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from hipwright.pipeline.site import Site
@@ -14,9 +14,9 @@ from hipwright.toolchain.kinds import run_settings
 SHELL = ["env", "debian_chroot=hipwright", "bash"]
 
 
-def shell_in(site: Site, variables: Sequence[str], simulate: Target | None = None) -> Command:
+def shell_in(site: Site, variables: Mapping[str, str], simulate: Target | None = None) -> Command:
     """In a build's tree, with all that the build's own commands see."""
-    users = from_user("TERM", "COLORTERM", "NO_COLOR", *variables)
+    users = from_user("TERM", "COLORTERM", "NO_COLOR") | dict(variables)
     view = site.view.adding(**run_settings(site.view.toolchain) | users)
     if simulate:
         card = make_card(site.runner, simulate, site.tools.bare)
