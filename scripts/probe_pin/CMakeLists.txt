@@ -14,6 +14,7 @@ endif()
 # The libraries that libtorch_hip links, and the one that torch.distributed talks to the driver with.
 add_executable(linked linked.cpp)
 target_compile_definitions(linked PRIVATE TORCH_MINOR=${TORCH_MINOR})
+target_compile_options(linked PRIVATE -Wall -Wextra -Werror)
 target_link_libraries(linked PRIVATE
   hip::amdhip64 MIOpen hiprtc::hiprtc roc::hipblas roc::rocblas hip::hipfft hip::hiprand
   roc::hipsparse roc::hipsolver roc::hipblaslt roc::rocsolver ${Caffe2_HIP_DEPENDENCY_LIBS})

@@ -15,10 +15,10 @@ struct ProbeSum {
     __device__ float operator()(float left, float right) const { return left + right; }
 };
 
-void probe_square(TensorIteratorBase& iter) { gpu_kernel_nocast(iter, ProbeSquare{}); }
+void probe_square(TensorIteratorBase &iter) { gpu_kernel_nocast(iter, ProbeSquare{}); }
 
-void probe_sum(TensorIterator& iter) {
+void probe_sum(TensorIterator &iter) {
     gpu_reduce_kernel<float, float>(iter, func_wrapper<float>(ProbeSum{}));
 }
 
-}  // namespace at::native
+} // namespace at::native
