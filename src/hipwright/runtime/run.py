@@ -11,6 +11,7 @@ from hipwright.files import digest, remove, write_text
 from hipwright.process import Command
 from hipwright.recipe.gfx import Target, run_environment, visible_processors
 from hipwright.recipe.gfx_siblings import OVERRIDE, overrides
+from hipwright.recipe.pin import Locks
 from hipwright.recipe.toolchain import ToolchainRecipe
 from hipwright.recipe.yamlfile import validate
 from hipwright.runner import Runner
@@ -30,6 +31,7 @@ from hipwright.toolchain.installing import (
 )
 from hipwright.toolchain.kinds import open_toolchain, run_settings
 from hipwright.toolchain.layers import layer
+from hipwright.toolchain.snapshot import create_locked
 from hipwright.wheels.manifest import content_id
 
 
@@ -45,7 +47,7 @@ def toolchain_of(
     """Make a wheel's toolchain if it is missing, and check that it is one for that wheel."""
     toolchain = open_toolchain(runner, recipe_of(runner, wheel).with_packages(packages))
     toolchain.check()
-    toolchain.create()
+    create_locked(runner, toolchain, Locks.model_construct(rocm=wheel.manifest.needs.rocm))
     facts = probe(runner, plain_view(toolchain))
     needs, debian = wheel.manifest.needs, toolchain.recipe.debian
     try:
