@@ -4,6 +4,7 @@ Usage: ``rocm_files.py PROCESSOR...``. Each file is given by its place in the wh
 its real path here.
 """
 
+import functools
 import glob
 import json
 import os
@@ -55,8 +56,15 @@ def kernels(processors: "list[str]") -> "dict[str, str]":
     return found
 
 
+@functools.lru_cache(maxsize=None)
+def clang_folder() -> str:
+    command = ["hipcc", "-###", "--offload-arch=gfx906", "-c", "-xhip", os.devnull]
+    plan = subprocess.check_output(command, stderr=subprocess.STDOUT).decode()
+    return os.path.dirname(os.path.realpath(re.findall(r'^ "([^"]+)"', plan, re.M)[0]))
+
+
 def clang(*arguments: str, source: str = "") -> str:
-    command = [os.environ["HIP_CLANG_PATH"] + "/clang"] + list(arguments)
+    command = [clang_folder() + "/clang"] + list(arguments)
     return subprocess.check_output(command, input=source.encode()).decode().strip()
 
 
@@ -79,7 +87,7 @@ def headers(processor: str) -> "dict[str, str]":
 def compiler() -> "dict[str, str]":
     """Debian builds MIOpen 6 without hipRTC, so that it runs clang for each kernel."""
     names = ("clang", "clang-offload-bundler", "ld.lld")
-    found = {"llvm/bin/" + name: os.environ["HIP_CLANG_PATH"] + "/" + name for name in names}
+    found = {"llvm/bin/" + name: clang_folder() + "/" + name for name in names}
     own = clang("-print-resource-dir") + "/amdgcn/bitcode"
     return dict(found, **below(os.environ.get("HIP_DEVICE_LIB_PATH", own), "llvm/bitcode"))
 
@@ -89,6 +97,7 @@ def main(processors: "list[str]") -> None:
         return {place: os.path.realpath(each[place]) for each in groups for place in each}
 
     survey = {
+        "c++": clang_folder() + "/clang++",
         "programs": real(libraries(), below(LIB + "/rocfft", "lib/rocfft")),
         "data": real(kernels(processors), headers(processors[0])),
         "compiler": real(compiler()),

@@ -80,6 +80,7 @@ class _Gathering:
     ) -> None:
         self._runner, self._view, self._targets, self._package = runner, view, targets, package
         self.sources: set[str] = set()
+        self._survey = self._ask("rocm_files.py", *(each.processor for each in targets))
         self.supplied = exported_by(self._link(COMPAT, *_COMPAT_FLAGS, "compat.cpp"))
 
     def _link(self, name: str, *arguments: str) -> Path:
@@ -87,9 +88,8 @@ class _Gathering:
         library = self._package / "lib" / name
         library.parent.mkdir(parents=True, exist_ok=True)
         view = self._view.adding(Mount(library.parent, "lib"), Mount(_SHIPPED, "shipped", False))
-        compiler = f"{view.environment['HIP_CLANG_PATH']}/clang++"
         flags = ["-shared", "-fPIC", f"-Wl,-soname,{name}", "-o", view.path(library)]
-        command = view.within(_SHIPPED).command(compiler, *arguments, *flags)
+        command = view.within(_SHIPPED).command(self._survey["c++"], *arguments, *flags)
         self._runner.execute(command, f"making {name}")
         lower(library, ())
         return library
@@ -123,8 +123,8 @@ class _Gathering:
         return json.loads(self._runner.answer(command, "listing ROCm's files"))
 
     def run(self) -> None:
-        survey = self._ask("rocm_files.py", *(each.processor for each in self._targets))
-        programs, lib = survey["programs"], self._package / "lib"
+        survey, lib = self._survey, self._package / "lib"
+        programs = survey["programs"]
         self._place(programs)
         # hipRTC opens HIP by this name. A wheel cannot hold a link, so this is an empty library.
         self._link("libamdhip64.so", "-nostdlib", "-Wl,--no-as-needed", "-lamdhip64")

@@ -1,0 +1,88 @@
+"""Portable wheels of the small project, built with the real hipcc and installed with no ROCm."""
+
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from support import commit
+
+from hipwright.portable.python import version_named
+from hipwright.wheels.manifest import read_manifest, requirements_of
+
+# As in PyTorch, CMake makes a module that sees Python.h, and setup.py gives it another name.
+BINDINGS = """
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+add_library(bindings MODULE bindings.cpp)
+target_include_directories(bindings SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
+install(FILES $<TARGET_FILE:bindings> DESTINATION lib RENAME renamed.so)
+"""
+SOURCE = '#include <Python.h>\nextern "C" int minor() { return PY_MINOR_VERSION; }\n'
+
+
+def minor_of_bindings(wheel, folder):
+    with zipfile.ZipFile(wheel) as archive:
+        library = archive.extract("torch/lib/renamed.so", folder)
+    code = f"import ctypes; print(ctypes.CDLL({library!r}).minor())"
+    return int(subprocess.check_output([sys.executable, "-c", code]))
+
+
+@pytest.mark.rocm
+def test_each_python_gets_wheels_that_need_only_the_runtime(build, project, tmp_path):
+    listing = (project.repo / "CMakeLists.txt").read_text() + BINDINGS
+    commit(project.repo, {"CMakeLists.txt": listing, "bindings.cpp": SOURCE})
+    flags = ("--python", "3.11", "--python", "3.12")
+    result = build(*flags).ok()
+    own, other, runtime = wheels = list(map(Path, result.json["wheels"]))
+    tags = [each.stem.split("-", 2)[2].removesuffix("-manylinux_2_35_x86_64") for each in wheels]
+    assert tags == ["cp311-cp311", "cp312-cp312", "py3-none"]
+    assert f"hipwright-rocm=={read_manifest(runtime)['version']}" in requirements_of(other)
+    assert [minor_of_bindings(each, tmp_path / each.name) for each in (own, other)] == [11, 12]
+    journal = Path(result.json["log"]).with_name("jobs.jsonl").read_text().splitlines()
+    sources = [json.loads(each)["source"] for each in journal]
+    assert {each for each in sources if sources.count(each) > 1} == {"bindings.cpp"}
+    assert all("checked" in each for each in result.json["builds"][0]["pythons"])
+
+    packages = {each["name"]: each for each in read_manifest(runtime)["packages"]}
+    assert "Expat" in packages["libamdhip64-5"]["licences"]
+    with zipfile.ZipFile(runtime) as archive:
+        licences = [each for each in archive.namelist() if each.endswith(".copyright")]
+    assert len(licences) == len(packages)
+    assert "libzstd1" in [each["name"] for each in read_manifest(own)["packages"]]
+
+    assert build(*flags).ok().ran == []
+    assert build("--until", "package").ok().ran == []
+
+
+@pytest.mark.parametrize("text", ["3.12", "3.12.4", "cp312", "python3.12", " 3.12"])
+def test_version_is_read_as_people_write_it(text):
+    assert version_named(text) == "3.12"
+
+
+def test_python_can_be_named_by_its_path_or_environment():
+    own = "{}.{}".format(*sys.version_info)
+    assert version_named(sys.executable) == version_named(sys.prefix) == own
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [
+        (["--python", "3.14"], "Its Pythons are 3.10, 3.11, 3.12, 3.13."),
+        (["--python", "3.9"], "no portable wheel for Python 3.9"),
+        (["--python", "nowhere"], "there is no program"),
+        (["--python", "/bin/true"], "is not CPython 3"),
+        (["--python", "3.12", "--until", "compile"], "--python needs a torch wheel"),
+    ],
+)
+def test_python_that_cannot_be_served_is_bad_input(cli, flags, advice):
+    result = cli("build", "--pin", "2.6.0-debian", "--gfx", "gfx906", "--plan", *flags)
+    assert (result.status, advice in result.err) == (2, True)
+
+
+def test_plan_says_what_the_wheel_will_need(cli):
+    plan = ("build", "--pin", "2.6.0-debian", "--gfx", "gfx906", "--plan")
+    assert "Python 3.13, and glibc 2.43 or later" in cli(*plan).ok().out
+    needs = cli(*plan, "--python", "3.11", "--json").ok().json["needs"]
+    assert needs == {"python": "3.11", "glibc": "2.35", "rocm": False}
