@@ -1,0 +1,121 @@
+"""The real HIP runtime on the simulated card."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import KEPT, Quiet
+
+from hipwright import process
+from hipwright.recipe.gfx import parse_target, table
+from hipwright.runner import Runner
+from hipwright.simulator.card import NATIVE, make_card
+from hipwright.simulator.topology import files_of
+from hipwright.toolchain.base import Mount, plain_view
+from hipwright.wheels.libraries import Needs, linkage
+from hipwright.workspace import Workspace
+
+SERVED = ("gfx803", "gfx900", "gfx906", "gfx1030")
+
+
+@pytest.fixture(scope="session")
+def card_of(rootfs):
+    runner = Runner(Workspace(KEPT), Quiet(), "tests")
+    return lambda gfx: make_card(runner, parse_target(gfx), plain_view(rootfs))
+
+
+@pytest.fixture(scope="module")
+def on_card(rootfs, hipcc, card_of, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("program")
+    shutil.copy(Path(__file__).with_name("card_program.hip"), folder)
+    targets = [f"--offload-arch={each}" for each in SERVED]
+    made = hipcc(folder, *targets, "-Wall", "-Werror", "card_program.hip", "-o", "program")
+    assert made.status == 0, made.errors
+
+    def run(gfx, task, **variables):
+        view = plain_view(rootfs).adding(Mount(folder, "src"), **variables).within(folder)
+        return process.capture(
+            card_of(gfx).in_view(view).command("timeout", "60", "./program", task)
+        )
+
+    return run
+
+
+@pytest.mark.rocm
+class TestWithHip:
+    @pytest.mark.parametrize(
+        ("gfx", "seen"),
+        [
+            ("gfx803", "gfx803, waves of 64"),
+            ("gfx906", "gfx906:sramecc+:xnack-, waves of 64"),
+            ("gfx906:sramecc-:xnack+", "gfx906:sramecc-:xnack+, waves of 64"),
+            ("gfx1030", "gfx1030, waves of 32"),
+        ],
+    )
+    def test_finds_one_card_of_the_target(self, on_card, gfx, seen):
+        described = on_card(gfx, "describe", HIP_VISIBLE_DEVICES="3").text
+        assert described == f"1, Simulated {gfx}, {seen}\n"
+
+    @pytest.mark.parametrize("gfx", SERVED)
+    def test_launches_and_says_that_values_are_void(self, on_card, gfx):
+        output = on_card(gfx, "launch")
+        assert (output.status, output.text) == (0, "launch: hipSuccess\n")
+        assert re.search(rf"\d+ launches on a simulated {gfx}\. .* void", output.errors)
+
+    def test_code_for_another_target_is_refused(self, on_card):
+        output = on_card("gfx908", "launch")
+        assert "hipSuccess" not in output.text
+        assert "hipErrorNoBinaryForGpu" in output.text + output.errors
+
+    def test_a_sibling_needs_the_override(self, on_card):
+        assert "hipSuccess" not in on_card("gfx1031", "launch").text
+        assert "hipSuccess" in on_card("gfx1031", "launch", HSA_OVERRIDE_GFX_VERSION="10.3.0").text
+
+    def test_what_is_beyond_the_cards_limits_fails(self, on_card):
+        results = dict(line.split(": ") for line in on_card("gfx906", "limits").text.splitlines())
+        assert results.pop("1024 threads") == "hipSuccess"
+        assert results.pop("9 GiB") == "hipErrorOutOfMemory"
+        assert len(results) == 2
+        assert "hipSuccess" not in results.values()
+
+    @pytest.mark.parametrize("gfx", ["gfx803", "gfx906", "gfx1030"])
+    def test_what_is_copied_to_the_card_comes_back(self, on_card, gfx):
+        assert re.findall(r": (\w+)", on_card(gfx, "copy").text) == ["equal"] * 3
+
+    def test_child_processes_work(self, on_card):
+        output = on_card("gfx906", "children")
+        assert (output.status, output.text.count("hipSuccess")) == (0, 3)
+
+    def test_the_library_loads_on_glibc_2_35(self, card_of):
+        needs = Needs(symbol_versions=set(linkage(card_of("gfx906").library).symbol_versions))
+        assert tuple(map(int, needs.newest("GLIBC").split("."))) <= (2, 35)
+
+
+def test_on_the_host_a_program_sees_only_the_simulated_card(runner):
+    """The workspace's path has a space, at which the loader would split LD_PRELOAD."""
+    variables = make_card(runner, parse_target("gfx1031")).on_host({"ROCR_VISIBLE_DEVICES": "1"})
+    code = (
+        "import os; from hipwright.recipe.gfx import parse_targets;"
+        "print(*parse_targets(['auto']), *os.listdir('/dev/dri'))"
+    )
+    search = {"PYTHONPATH": ":".join(sys.path)}
+    argv = [sys.executable, "-c", code]
+    done = subprocess.run(argv, env=variables | search, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("gfx1031 renderD128\n", "")
+
+
+@pytest.mark.parametrize(("gfx", "number"), [("gfx90a", 90010), ("gfx1102", 110002)])
+def test_the_topology_numbers_a_target_as_the_kernel_does(gfx, number):
+    properties = files_of(parse_target(gfx))["topology/nodes/1/properties"]
+    assert f"\ngfx_target_version {number}\n" in properties
+    assert f"\ndevice_id {table().processors[gfx].pci_ids[0]}\n" in properties
+
+
+def test_the_native_code_is_formatted():
+    program = Path(sys.executable).with_name("clang-format")
+    argv = [program, "--dry-run", "--Werror", *NATIVE.rglob("*.[ch]")]
+    done = subprocess.run(argv, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
