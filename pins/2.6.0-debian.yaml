@@ -30,6 +30,7 @@ patches:
   - no-composable-kernel
   - no-gloo-hip
   - system-libuv
+  - no-miopen-batch-norm-on-gfx1010
 generate:
   - file: cmake/public/rocm_version.h
     reason: Debian has no rocm-core, whose header tells PyTorch the ROCm version.
@@ -80,6 +81,14 @@ companions:
   vision: vision-0.21-debian
   audio: audio-2.6-debian
   cupy: cupy-13
+gaps:
+  gfx1010:
+    batch_norm: MIOpen's batch norm does not compile, so the wheel uses torch's own kernels for it.
+notes:
+  - This MIOpen is untuned. It has no assembler and no tuning database, so convolutions are slow,
+    and the first one of each shape compiles for seconds.
+  - There is no RCCL, so several cards work together through gloo.
+  - torch.profiler records the CPU alone.
 known_failures:
   # It runs only where there is no GPU, and a ROCm build always says that it has bfloat16.
   - test_bf16_supported_on_cpu

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from hipwright import process
 from hipwright.analysis.diagnose import diagnose_log
@@ -17,6 +18,7 @@ from hipwright.files import digest, remove
 from hipwright.pipeline import driver, toolchain_stage
 from hipwright.pipeline.outcome import Outcome as BuildOutcome
 from hipwright.pipeline.plan import Plan
+from hipwright.recipe.toolchain import ToolchainRecipe
 from hipwright.runner import Observer, Runner
 from hipwright.runtime.run import command_with, uninstall
 from hipwright.source.git_checkout import GitCheckout
@@ -28,17 +30,35 @@ from hipwright.toolchain.kinds import open_toolchain
 _SKIP = 125
 _TRIES = 3
 _MACHINES_FAULTS = ("out-of-memory", "disk-full", "network-error")
-_NOT_THE_BUILDS = {
-    "name",
-    "description",
-    "verified",
-    "extends",
-    "fallback",
-    "patches",
-    "extra_patches",
-    "companions",
-    "system_packages",
-}
+# A search is stored under these keys of its pin and toolchain. A key that is added later counts
+# only where it is set, so that stored searches stay in use.
+_PIN_KEYS = {
+    "format", "version", "toolchain", "locks", "targets", "generate", "era", "features",
+    "environment", "cmake", "requirements", "run_requirements", "known_failures",
+    "job_memory_gib", "disk_gib",
+}  # fmt: skip
+_LATER_PIN_KEYS = {"host_compiler", "gpu_check", "gaps"}
+_LATER_TOOLCHAIN_KEYS = {"additions"}
+
+
+def _toolchain_settings(recipe: ToolchainRecipe) -> dict[str, Any]:
+    later = recipe.model_dump(include=_LATER_TOOLCHAIN_KEYS, exclude_defaults=True)
+    return recipe.model_dump(exclude=_LATER_TOOLCHAIN_KEYS) | later
+
+
+def settings_of(plan: Plan) -> str:
+    """A digest of all that decides a probe's outcome, but for its commit."""
+    pin = plan.pin
+    return digest(
+        pin.model_dump(include=_PIN_KEYS)
+        | pin.model_dump(include=_LATER_PIN_KEYS, exclude_defaults=True)
+        | {"toolchain": _toolchain_settings(pin.toolchain)},
+        {path: rule.skip for path, rule in pin.source.submodules.items()},
+        _toolchain_settings(plan.toolchain),
+        [patch.sha256 for patch in plan.patches],
+        plan.targets,
+        *["simulated"] * plan.simulate,
+    )
 
 
 class _Muted:
@@ -70,14 +90,8 @@ class Prober:
         # A library that lacks kernels does not change whether a commit builds.
         self._plan = replace(plan, is_probe=True, allow_missing_kernels=True)
         self._toolchain = open_toolchain(runner, plan.toolchain)
-        settings = digest(
-            plan.pin.model_dump(exclude=_NOT_THE_BUILDS | {"source"}),
-            {path: rule.skip for path, rule in plan.pin.source.submodules.items()},
-            plan.toolchain.model_dump(),
-            [patch.sha256 for patch in plan.patches],
-            plan.targets,
-        )
-        self.store = Store(runner.workspace.area("bisect") / f"{plan.name}-{settings[:12]}")
+        name = f"{plan.name}-{settings_of(plan)[:12]}"
+        self.store = Store(runner.workspace.area("bisect") / name)
 
     def checkout(self, runner: Runner, revision: Revision) -> GitCheckout:
         source = self._plan.pin.source
@@ -117,7 +131,10 @@ class Prober:
         assert self.command
         runner.record("hipwright: stage run")
         try:
-            command = command_with(runner, wheel, ["sh", "-c", self.command], (), terminal=False)
+            card = self._plan.targets[0] if self._plan.simulate else None
+            command = command_with(
+                runner, wheel, ["sh", "-c", self.command], (), terminal=False, simulate=card
+            )
             status = process.stream(command, runner.record)
         finally:
             uninstall(runner, wheel)

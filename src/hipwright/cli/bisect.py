@@ -26,6 +26,7 @@ HELP = {name: BUILD_HELP[name] for name in _AS_IN_BUILD} | {
     "bad": "A commit that does not.",
     "log": "A failed build's log, which saves building the bad end up to the break.",
     "run": "A shell command that judges each wheel, with the exit codes of `git bisect run`.",
+    "simulate": "Try each wheel on a simulated card, and give that card to the --run command.",
     "first_parent": "Search the main line only, and take each merge as one commit.",
     "find_fix": "Find the commit that mended the break. Then --bad is the older end.",
     "cluster": "A Dask scheduler's address. Its workers probe several commits at once.",
@@ -42,6 +43,7 @@ def bisect(
     bad: str | None = None,
     log: str | None = None,
     run: str | None = None,
+    simulate: bool = False,
     first_parent: bool = False,
     find_fix: bool = False,
     until: str | None = None,
@@ -59,7 +61,7 @@ def bisect(
     json: bool = False,
 ) -> None:
     """Find the commit that broke a build."""
-    flags = dict(locals())
+    flags = dict(locals(), no_simulate=not simulate)
     with reporting(json, first_bad=None, candidates=[], probes=[]) as report:
         from hipwright.cli import bisect_report
 

@@ -70,6 +70,7 @@ def _plans(pin: Pin, flags: Mapping[str, Any], last_stage: str) -> list[Plan]:
         only=tuple(flags.get("only") or ()),
         allow_other_versions=bool(flags.get("allow_other_versions")),
         allow_missing_kernels=bool(flags.get("allow_missing_kernels")),
+        simulate=not flags.get("no_simulate"),
         speedups=not flags.get("no_speedups"),
         cache=shared_cache(flags.get("cache"), bool(flags.get("cache_read_only"))),
         companions=choose_companions(pin, flags.get("with_") or ()),

@@ -70,6 +70,13 @@ def _differences(found: Sequence[dict[str, Any]]) -> Iterator[str]:
     yield from ("  {key}: {was} -> {now}".format_map(each) for each in found)
 
 
+def _on_card(checked: dict[str, Any]) -> str:
+    if checked["not_checked"]:
+        return f"Its GPU path was not checked, since {checked['not_checked']}."
+    cards = " and ".join(checked["simulated"])
+    return f"It made {checked['launches']} launches on a simulated {cards}, with void values."
+
+
 def _show(report: Report, plans: Sequence[Plan]) -> None:
     summary = report.data
     for path in summary["objects"]:
@@ -84,7 +91,9 @@ def _show(report: Report, plans: Sequence[Plan]) -> None:
         if checked := each.get("checked"):
             counts = ", ".join(f"{n} for {name}" for name, n in checked["code_objects"].items())
             report.show(f"Verified. Code objects: {counts}.")
-            report.show("It imports, and trains on the CPU. No GPU has run it.")
+            report.show(
+                f"It imports, and trains on the CPU. {_on_card(checked)} No GPU has run it."
+            )
         for companion in each.get("companions", ()):
             verified = ". Verified" * ("checked" in companion)
             report.show(f"with {companion['name']}: {companion['wheel']}{verified}")

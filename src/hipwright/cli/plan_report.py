@@ -81,6 +81,7 @@ def show(report: Report, plans: Sequence[Plan]) -> None:
     sections: dict[str, Iterable[str]] = {
         "pin": [f"{plan['pin']} ({plan['verified']}). {plan['verified_note']}"],
         "warnings": plan["warnings"],
+        "limits": plan["notes"],
         "source": _source(plan),
         "toolchain": _toolchain(plan),
         "patches": _edits(plan),

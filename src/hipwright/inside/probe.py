@@ -152,21 +152,23 @@ def _installed(prefix: str, patterns: "list[str]") -> "list[str]":
     return sorted(each for paths in found for each in paths if os.path.isfile(each))
 
 
-def installed_digest(prefix: str) -> str:
-    """Changes when ROCm's libraries or HIP's headers are replaced in place."""
-    patterns = [folder + name for folder in LIBRARY_FOLDERS for name in ROCM_LIBRARIES]
-    paths = _installed(prefix, patterns + ["/include/hip/*", "/include/hip/*/*", "/.info/*"])
+def _digest_of_stamps(paths: "list[str]") -> str:
     statuses = [(each, os.stat(each)) for each in paths]
     listing = [(each, status.st_size, int(status.st_mtime)) for each, status in statuses]
     return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
 
 
+def installed_digest(prefix: str) -> str:
+    """Changes when ROCm's libraries or HIP's headers are replaced in place."""
+    patterns = [folder + name for folder in LIBRARY_FOLDERS for name in ROCM_LIBRARIES]
+    patterns += ["/include/hip/*", "/include/hip/*/*", "/.info/*"]
+    return _digest_of_stamps(_installed(prefix, patterns))
+
+
 def libraries_digest(prefix: str) -> str:
-    """By change times, since their content is gigabytes."""
     names = ROCM_LIBRARIES + ("rocblas/**", "rocfft/**")
     patterns = [folder + name for folder in LIBRARY_FOLDERS for name in names]
-    paths = _installed(prefix, patterns + ["/share/miopen/**"])
-    return hashlib.sha256(json.dumps(list(map(stamp, paths))).encode()).hexdigest()
+    return _digest_of_stamps(_installed(prefix, patterns + ["/share/miopen/**"]))
 
 
 def main(memo_file: str) -> None:

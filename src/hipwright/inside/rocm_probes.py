@@ -89,19 +89,25 @@ def hiprtc() -> None:
 def missing_tensile_files(folder: str, processor: str) -> "list[str]":
     """rocBLAS opens a file only when a product first needs it, so go by its own lists."""
 
-    def listed(index: str, pattern: bytes) -> "set[str]":
-        with open(index, "rb") as stream:
-            return set(map(os.fsdecode, re.findall(pattern, stream.read())))
+    def matches(name: str) -> "list[str]":
+        return glob.glob(os.path.join(glob.escape(folder), name))
 
-    def lacks(name: str) -> bool:
-        return not glob.glob(os.path.join(glob.escape(folder), name))
+    def found_in(name: str, pattern: bytes) -> "set[bytes]":
+        found = set()
+        for path in matches(name):
+            with open(path, "rb") as stream:
+                found.update(re.findall(pattern, stream.read()))
+        return found
 
-    index = "{}/TensileLibrary_lazy_{}.dat".format(folder, processor)
-    wanted = []
-    for part in listed(index, rb"TensileLibrary_Type\w+?_(?:fallback|" + processor.encode() + b")"):
-        is_fallback = part.endswith("fallback")
-        wanted += [part + ".dat", part + ("_" + processor + "*.hsaco" if is_fallback else "*.co")]
-    return sorted(filter(lacks, wanted + ["Kernels.so-000-" + processor + "*.hsaco"]))
+    wanted = ["Kernels.so-000-" + processor + "*.hsaco"]
+    parts = rb"TensileLibrary_Type\w+?_(?:fallback|" + processor.encode() + b")"
+    for part in map(os.fsdecode, found_in("TensileLibrary_lazy_" + processor + ".dat", parts)):
+        # The lists are MessagePack, in which these two bytes are false and true.
+        own = "_" + processor if part.endswith("fallback") else ""
+        endings = {b"\xc2": "*.co", b"\xc3": own + "*.hsaco"}
+        kinds = found_in(part + ".dat", b"sourceKernel([\xc2\xc3])")
+        wanted += [part + ".dat"] + [part + endings[each] for each in kinds]
+    return sorted(each for each in wanted if not matches(each))
 
 
 def rocblas() -> None:

@@ -1,18 +1,22 @@
-"""The verify stage: read the wheel's code, then install it, import it and train with it."""
+"""The verify stage: read the wheel's code, then install it, import it, and use it."""
 
 import json
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from hipwright.errors import BuildFailed, CommandFailed
+from hipwright.errors import BuildFailed
 from hipwright.files import digest, fresh_folder, remove
 from hipwright.inside import SCRIPTS
+from hipwright.pipeline.card_gates import try_on_cards
 from hipwright.pipeline.site import Site
 from hipwright.pipeline.stages import Done
+from hipwright.recipe.companion import Companion
 from hipwright.toolchain.base import Mount, View
 from hipwright.toolchain.installing import dependencies, install_wheel, with_clean_python
-from hipwright.wheels.manifest import requirements_of
+from hipwright.wheels.manifest import note_check, requirements_of
 from hipwright.wheels.verify import verify_wheel
 
 
@@ -41,6 +45,47 @@ def reject(wheel: Path, error: BuildFailed) -> BuildFailed:
     return type(error)(error.message, f"{error.hint}\nThe wheel is kept as {kept}".strip())
 
 
+@contextmanager
+def rejecting(wheel: Path) -> Iterator[None]:
+    try:
+        yield
+    except BuildFailed as error:
+        raise reject(wheel, error) from error
+
+
+def count_code_objects(site: Site, wheel: Path, name: str = "the wheel") -> dict[str, int]:
+    verdict = verify_wheel(wheel, site.plan.targets)
+    if not verdict.ok:
+        problems = "\n".join(verdict.problems[:10])
+        raise reject(wheel, BuildFailed(f"{name} fails verification", problems))
+    return verdict.code_objects
+
+
+def _on_cards(site: Site, view: View, wheel: Path, package: str, own: str = "") -> dict[str, Any]:
+    checked = try_on_cards(site, view, package, own).summary
+    note_check(wheel, checked)
+    return checked
+
+
+def try_torch(site: Site, view: View, wheel: Path) -> dict[str, Any]:
+    """`view` has the wheel installed, as it has for the next."""
+    with rejecting(wheel):
+        command = view.command("python", view.path(SCRIPTS / "check_torch.py"))
+        answer = site.runner.answer(command, "importing and training")
+        seen: dict[str, Any] = json.loads(answer.splitlines()[-1])
+        if problems := _problems(site, seen):
+            raise BuildFailed(f"the wheel imports, but {'; '.join(problems)}")
+        return seen | _on_cards(site, view, wheel, "torch", site.plan.pin.gpu_check)
+
+
+def try_companion(site: Site, view: View, wheel: Path, companion: Companion) -> dict[str, Any]:
+    with rejecting(wheel):
+        command = view.command("python", "-c", companion.check)
+        site.runner.execute(command, f"the check of {companion.package}")
+        # CuPy's builds are named cupy-rocm-5-0 and the like.
+        return _on_cards(site, view, wheel, companion.package.partition("-")[0])
+
+
 def clean_python(site: Site) -> View:
     name = f"python-{digest(site.view.toolchain.identity(), site.tools.facts.python)[:12]}"
     folder = site.runner.workspace.area("toolchains") / name
@@ -55,28 +100,15 @@ def _try_out(site: Site, wheel: Path) -> dict[str, Any]:
     scratch = fresh_folder(site.folders.scratch)
     try:
         install_wheel(runner, view, wheel, scratch, "--no-compile")
-        view = view.adding(packages, Mount(scratch, "torch", writable=False))
+        view = view.adding(packages, Mount(scratch, "torch"))
         view = view.adding(
             PYTHONPATH=f"{view.path(scratch)}:{view.path(packages.host)}", USER="hipwright"
         )
-        command = view.command("python", view.path(SCRIPTS / "check_torch.py"))
-        try:
-            return dict(
-                json.loads(runner.answer(command, "importing and training").splitlines()[-1])
-            )
-        except CommandFailed as error:
-            raise reject(wheel, error) from error
+        return try_torch(site, view, wheel)
     finally:
         runner.discard(scratch)
 
 
 def check(site: Site, wheel: Path) -> Done:
-    verdict = verify_wheel(wheel, site.plan.targets)
-    if not verdict.ok:
-        raise reject(
-            wheel, BuildFailed("the wheel fails verification", "\n".join(verdict.problems[:10]))
-        )
-    seen = _try_out(site, wheel)
-    if problems := _problems(site, seen):
-        raise reject(wheel, BuildFailed(f"the wheel imports, but {'; '.join(problems)}"))
-    return Done(facts=seen | {"code_objects": verdict.code_objects})
+    code_objects = count_code_objects(site, wheel)
+    return Done(facts=_try_out(site, wheel) | {"code_objects": code_objects})

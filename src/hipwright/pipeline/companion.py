@@ -10,10 +10,10 @@ from typing import Any
 from packaging.requirements import Requirement
 
 from hipwright.compiler.progress import count_steps
-from hipwright.errors import BuildFailed, CommandFailed
 from hipwright.files import digest, fresh_folder
 from hipwright.pipeline import backend, ninja
-from hipwright.pipeline.check import clean_python, reject
+from hipwright.pipeline.card_gates import card_key
+from hipwright.pipeline.check import clean_python, count_code_objects, try_companion
 from hipwright.pipeline.launcher import write_tools
 from hipwright.pipeline.package import finish, provenance
 from hipwright.pipeline.site import Folders, Site
@@ -27,7 +27,6 @@ from hipwright.toolchain.debian_layer import with_debian_packages
 from hipwright.toolchain.installing import dependencies, install_wheel
 from hipwright.toolchain.layers import layer
 from hipwright.wheels.manifest import content_id, requirements_of
-from hipwright.wheels.verify import verify_wheel
 
 
 class _Build:
@@ -142,10 +141,7 @@ class _Build:
         )
 
     def check(self, site: Site, wheel: Path) -> Done:
-        verdict = verify_wheel(wheel, site.plan.targets)
-        if not verdict.ok:
-            problems = "\n".join(verdict.problems[:10])
-            raise reject(wheel, BuildFailed(f"{wheel.name} fails verification", problems))
+        code_objects = count_code_objects(site, wheel, wheel.name)
         python = clean_python(site)
         view = self._with_python_packages(python, requirements_of(wheel))
         scratch = fresh_folder(site.folders.scratch)
@@ -154,14 +150,10 @@ class _Build:
             view = view.adding(Mount(scratch, "companion"))
             path = f"{view.path(scratch)}:{view.environment['PYTHONPATH']}"
             view = view.adding(PYTHONPATH=path, HOME=view.path(scratch), USER="hipwright")
-            try:
-                command = view.command("python", "-c", self._companion.check)
-                self._runner.execute(command, f"the check of {self._companion.package}")
-            except CommandFailed as error:
-                raise reject(wheel, error) from error
+            checked = try_companion(site, view, wheel, self._companion)
         finally:
             self._runner.discard(scratch)
-        return Done(facts={"code_objects": verdict.code_objects})
+        return Done(facts=checked | {"code_objects": code_objects})
 
 
 def build_companion(
@@ -194,6 +186,6 @@ def build_companion(
         name = stages.run("package", key, lambda: build.package(site, raw, content))["wheel"]
         about: dict[str, Any] = {"name": companion.name, "wheel": torch_wheel.with_name(name)}
         if torch.plan.reaches("verify"):
-            key = digest(key, stamp_of(about["wheel"]), companion.check)
+            key = digest(key, stamp_of(about["wheel"]), companion.check, card_key(site))
             about["checked"] = stages.run("verify", key, lambda: build.check(site, about["wheel"]))
     return about

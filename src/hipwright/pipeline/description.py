@@ -44,6 +44,13 @@ def _warnings(plans: Sequence[Plan]) -> list[str]:
     ]
 
 
+def _notes(plans: Sequence[Plan]) -> list[str]:
+    pin = plans[0].pin
+    processors = dict.fromkeys(target.processor for plan in plans for target in plan.targets)
+    gaps = (f"On {name}: {each}" for name in processors for each in pin.gaps.get(name, {}).values())
+    return [each.strip() for each in (*gaps, *pin.notes)]
+
+
 def _describe_wheel(plan: Plan) -> dict[str, Any]:
     pin = plan.pin
     version = plan.version(pin.version, pin.locks.rocm) if pin.version and pin.locks.rocm else None
@@ -80,6 +87,8 @@ def describe(plans: Sequence[Plan], workspace: Workspace) -> dict[str, Any]:
         "verified_note": pin.verified.note,
         "targets": [name for each in builds for name in each["targets"]],
         "warnings": _warnings(plans),
+        "notes": _notes(plans),
+        "simulate": plan.simulate,
         "commit": plan.commit or pin.source.commit,
         "source": source | ({"override": public_url(plan.source)} if plan.source else {}),
         "toolchain": public_recipe(plan.toolchain),

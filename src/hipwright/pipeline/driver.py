@@ -11,6 +11,7 @@ from hipwright.compiler.progress import watching_memory
 from hipwright.errors import HipwrightError, MachineLacks, Unreachable
 from hipwright.files import digest
 from hipwright.pipeline import compile, toolchain_stage
+from hipwright.pipeline.card_gates import card_key, check_libraries
 from hipwright.pipeline.check import check
 from hipwright.pipeline.companion import build_companion
 from hipwright.pipeline.compile import Farm
@@ -107,6 +108,7 @@ def _build(site: Site, stages: Stages, outcome: Outcome, farm: Farm | None) -> N
     configured = run_configure(site, stages)
     compiled = digest(site.settings_key, site.version, site.sources.tree.content, plan.pin.generate)
     if plan.reaches("compile"):
+        check_libraries(site)
         _compile(site, stages, outcome, compiled, configured, farm)
     if not plan.reaches("package"):
         return
@@ -125,7 +127,7 @@ def _build(site: Site, stages: Stages, outcome: Outcome, farm: Farm | None) -> N
     wheel = package_own()
     if plan.reaches("verify"):
         about["checked"] = stages.run(
-            "verify", digest(key, stamp_of(wheel)), lambda: check(site, wheel)
+            "verify", digest(key, stamp_of(wheel), card_key(site)), lambda: check(site, wheel)
         )
     about["wheel"] = wheel
     outcome.wheels.append(wheel)

@@ -49,6 +49,8 @@ class Plan:
     allow_other_versions: bool = False
     allow_missing_kernels: bool = False
     speedups: bool = True
+    simulate: bool = True
+    """Whether ROCm and the wheel are tried on a simulated card."""
     cache: SharedCache | None = None
     companions: tuple[Companion, ...] = ()
     pythons: tuple[str, ...] = ()

@@ -106,7 +106,8 @@ def _leaves(value: Any, key: str) -> Iterator[tuple[str, Any]]:
 
 def differences(was: dict[str, Any], now: dict[str, Any]) -> list[dict[str, Any]]:
     """Only keys that the older manifest has at its top are compared."""
-    old, new = (dict(_leaves({k: each.get(k) for k in was}, "")) for each in (was, now))
+    keys = [key for key in was if key != "checked"]
+    old, new = (dict(_leaves({k: each.get(k) for k in keys}, "")) for each in (was, now))
     return [
         {"key": key, "was": old.get(key), "now": new.get(key)}
         for key in old | new

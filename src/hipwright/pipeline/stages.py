@@ -58,7 +58,9 @@ class Stages:
         done = self._done.get(name, {})
         paths = {self._file.parent / path: size for path, size in done.get("outputs", {}).items()}
         return done.get("key") == key and all(
-            path.is_file() and path.stat().st_size == size for path, size in paths.items()
+            # The manifest beside a wheel grows when the wheel has been verified.
+            path.is_file() and (path.stat().st_size == size or path.suffix == ".json")
+            for path, size in paths.items()
         )
 
     def facts(self, name: str) -> dict[str, Any]:

@@ -32,6 +32,10 @@ Level = Literal[
     "run",
 ]  # fmt: skip
 """How far a pin was tried, from least to most."""
+LibraryProbe = Literal[
+    "hiprtc", "rocblas", "rocsolver", "rocsparse", "rocrand", "rocfft",
+    "convolution", "batch_norm", "rnn",
+]  # fmt: skip
 DEFAULT_ROOTFS = "debian-rocm6.4"
 _NOT_INHERITED = ("description", "verified")
 _LONGEST_CHAIN = 16
@@ -98,6 +102,12 @@ class Pin(Versioned):
     """Debian packages that are added to the toolchain."""
     requirements: tuple[Requirement, ...] = ()
     run_requirements: tuple[Requirement, ...] = ()
+    gpu_check: str = ""
+    """Python that the verify stage runs on the simulated card, after the usual checks."""
+    gaps: dict[Annotated[str, AfterValidator(_processor)], dict[LibraryProbe, Reason]] = {}
+    """For a target, each library that is known to fail on it, and what the wheel does instead."""
+    notes: tuple[Reason, ...] = ()
+    """What --plan tells of the wheel's limits."""
     known_failures: tuple[Text, ...] = ()
     """Tests of upstream's suite that are expected to fail."""
     companions: dict[str, Path] = {}

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from hipwright.errors import BadInput
-from hipwright.files import digest
+from hipwright.files import digest, sha256_of, write_json
 from hipwright.recipe.fields import matching
 
 FORMAT = 1
@@ -54,6 +54,13 @@ def read_manifest(wheel: Path) -> dict[str, Any]:
             "Upgrade hipwright.",
         )
     return manifest
+
+
+def note_check(wheel: Path, checked: dict[str, Any]) -> None:
+    """Say in the copy beside a wheel what its verify stage showed. The wheel stays as it is."""
+    about = {"name": wheel.name, "sha256": sha256_of(wheel), "bytes": wheel.stat().st_size}
+    content = read_manifest(wheel) | {"wheel": about, "checked": checked}
+    write_json(wheel.with_suffix(".json"), content)
 
 
 def requirements_of(wheel: Path) -> list[str]:
