@@ -18,6 +18,7 @@ from hipwright.pipeline.plan import Plan
 from hipwright.pipeline.portable_check import check_key, check_on_base
 from hipwright.pipeline.site import Site, Tools
 from hipwright.pipeline.stages import Done, Stages
+from hipwright.pipeline.toolchain_stage import create_toolchain
 from hipwright.portable.base_system import base_with
 from hipwright.portable.converting import convert, portable_name
 from hipwright.portable.licences import add_licences
@@ -56,7 +57,7 @@ def build_runtimes(runner: Runner, plans: Sequence[Plan]) -> list[Path]:
     with runner.using_workspace():
         toolchain = open_toolchain(runner, first.toolchain)
         toolchain.check()
-        toolchain.create()
+        create_toolchain(runner, first, toolchain)
         facts = probe(runner, view := plain_view(toolchain).adding(**first.pin.environment))
         check_locks(runner, facts, first.pin.locks, first.pin.toolchain, first.allow_other_versions)
         view = view.adding(**facts.environment)
