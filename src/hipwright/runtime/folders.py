@@ -101,9 +101,9 @@ def _shown_value(layout: _Layout, name: str, value: str, warn: Callable[[str], N
 
 
 def _warn_of_links(layout: _Layout, here: Path, warn: Callable[[str], None]) -> None:
-    for link in sorted(
-        each for each in here.iterdir() if each.is_symlink() and os.path.isdir(each)
-    ):
+    with os.scandir(here) as entries:
+        links = sorted(Path(each) for each in entries if each.is_symlink() and os.path.isdir(each))
+    for link in links:
         target = link.resolve()
         if layout.is_free(target) and not layout.holds(target):
             warn(f"{link.name} links to {target}, which is not shown: add --data {link.name}")
