@@ -91,9 +91,8 @@ def _show(report: Report, plans: Sequence[Plan]) -> None:
         if checked := each.get("checked"):
             counts = ", ".join(f"{n} for {name}" for name, n in checked["code_objects"].items())
             report.show(f"Verified. Code objects: {counts}.")
-            report.show(
-                f"It imports, and trains on the CPU. {_on_card(checked)} No GPU has run it."
-            )
+            report.show("It imports, and trains on the CPU. No GPU has run it.")
+            report.show(_on_card(checked))
         for companion in each.get("companions", ()):
             verified = ". Verified" * ("checked" in companion)
             report.show(f"with {companion['name']}: {companion['wheel']}{verified}")

@@ -82,8 +82,7 @@ def try_companion(site: Site, view: View, wheel: Path, companion: Companion) -> 
     with rejecting(wheel):
         command = view.command("python", "-c", companion.check)
         site.runner.execute(command, f"the check of {companion.package}")
-        # CuPy's builds are named cupy-rocm-5-0 and the like.
-        return _on_cards(site, view, wheel, companion.package.partition("-")[0])
+        return _on_cards(site, view, wheel, companion.package)
 
 
 def clean_python(site: Site) -> View:
