@@ -23,7 +23,7 @@ from hipwright.recipe.fields import (
     Variables,
 )
 from hipwright.recipe.source import KINDS, Source, is_local
-from hipwright.recipe.toolchain import Package, ToolchainRecipe
+from hipwright.recipe.toolchain import Addition, Package, ToolchainRecipe
 from hipwright.recipe.yamlfile import Model, Versioned, read_mapping, validate
 
 TargetVariable = Literal["PYTORCH_ROCM_ARCH", "HCC_AMDGPU_TARGET"]
@@ -119,10 +119,42 @@ class Pin(Versioned):
     extends: str | None = None
 
 
-def load_toolchain(reference: str, named_in: Path | None = None) -> ToolchainRecipe:
+def _extended(parent: ToolchainRecipe, content: dict[str, Any], path: Path) -> dict[str, Any]:
+    """`install` and `setup` come after the parent's, and cost only what they add."""
+    own = {key: content.pop(key) for key in ("install", "setup") if key in content}
+    addition = validate(Addition, own, path)
+    if parent.kind == "host" and own:
+        raise BadInput(f"{path}: hipwright installs nothing into a host toolchain")
+    for packages in addition.install:
+        parent = parent.with_packages(packages)
+    merged = dict(parent)
+    if addition.setup and parent.kind == "rootfs":
+        merged["additions"] += (Addition(setup=addition.setup),)
+    else:
+        merged["setup"] += addition.setup
+    if isinstance(content.get("environment"), dict):
+        content["environment"] = parent.environment | content["environment"]
+    return merged | content
+
+
+def load_toolchain(
+    reference: str, named_in: Path | None = None, chain: tuple[Path, ...] = ()
+) -> ToolchainRecipe:
     path = TOOLCHAINS.find(DEFAULT_ROOTFS if reference == "rootfs" else reference, named_in)
-    name = re.sub(r"[^\w.+-]|^\W", "_", path.stem)
-    return validate(ToolchainRecipe, {"name": name, **read_mapping(path)}, path)
+    _refuse_circle("toolchains", path, chain)
+    content = {"name": re.sub(r"[^\w.+-]|^\W", "_", path.stem), **read_mapping(path)}
+    if "extends" in content:
+        parent = load_toolchain(str(content.pop("extends")), path, (*chain, path))
+        content = _extended(parent, content, path)
+    return validate(ToolchainRecipe, content, path)
+
+
+def _refuse_circle(what: str, path: Path, chain: tuple[Path, ...]) -> None:
+    if path in chain or len(chain) > _LONGEST_CHAIN:
+        names = " -> ".join(each.stem for each in (*chain, path))
+        raise BadInput(
+            f"{what} extend each other in a circle, or over {_LONGEST_CHAIN} deep: {names}"
+        )
 
 
 def _locate(holder: Any, key: str, path: Path) -> None:
@@ -173,11 +205,7 @@ def _inherit(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
 
 
 def _content(path: Path, chain: tuple[Path, ...] = ()) -> dict[str, Any]:
-    if path in chain or len(chain) > _LONGEST_CHAIN:
-        names = " -> ".join(each.stem for each in (*chain, path))
-        raise BadInput(
-            f"pins extend each other in a circle, or over {_LONGEST_CHAIN} deep: {names}"
-        )
+    _refuse_circle("pins", path, chain)
     content = read_mapping(path)
     validate(Versioned, {"format": content.get("format", 1)}, path)
     try:
