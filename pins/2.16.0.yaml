@@ -44,6 +44,11 @@ requirements: [build, numpy, packaging>=24.2, PyYAML, scikit-build-core>=1.1, "s
 companions:
   vision: vision-0.29.2
   audio: audio-2.11.1
+gaps:
+  gfx1010:
+    batch_norm: >
+      MIOpen's batch norm does not compile, and this pin does not route around it. Build with
+      --no-simulate, and set torch.backends.cudnn.enabled = False in your script.
 run_requirements: [numpy]
 disk_gib: 20
 fallback: 2.6.0-debian

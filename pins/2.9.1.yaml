@@ -51,6 +51,11 @@ requirements: [numpy, packaging, PyYAML, requests, "setuptools>=70.1,<80", six,
 companions:
   vision: vision-0.24.1
   audio: audio-2.9.1
+gaps:
+  gfx1010:
+    batch_norm: >
+      MIOpen's batch norm does not compile, and this pin does not route around it. Build with
+      --no-simulate, and set torch.backends.cudnn.enabled = False in your script.
 run_requirements: [numpy]
 disk_gib: 20
 fallback: 2.6.0-debian

@@ -25,7 +25,7 @@ from hipwright.recipe.catalog import PINS
 from hipwright.recipe.companion import choose_companions
 from hipwright.recipe.gfx import parse_targets
 from hipwright.recipe.pin import Pin, load_pin
-from hipwright.recipe.pin_choice import sibling_notes, targets_to_build
+from hipwright.recipe.pin_choice import sibling_notes
 from hipwright.workspace import GIB
 
 _SIZE = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?(?:([MGT])(?:i?B)?)?", re.I | re.ASCII)
@@ -56,7 +56,7 @@ def _plans(pin: Pin, flags: Mapping[str, Any], last_stage: str) -> list[Plan]:
     toolchain = choose_toolchain(pin, flags.get("toolchain"), flags.get("image"))
     plans = make_plans(
         pin,
-        targets_to_build(pin, cards),
+        cards,
         bool(flags.get("fat")),
         toolchain.with_packages(pin.system_packages),
         jobs_from(flags),

@@ -23,9 +23,9 @@ def on_simulated_card(runner: Runner, pin: Pin, target: Target) -> Iterator[Find
         toolchain.check()
         create_locked(runner, toolchain, pin.locks)
         view = plain_view(toolchain).adding(**pin.environment)
-        facts, gaps = probe(runner, view), pin.gaps.get(target.processor, {})
-        view = view.adding(**facts.environment, ROCM_PATH=facts.rocm_path)
         built = Target(built_for(pin, target.processor) or target.processor)
+        facts, gaps = probe(runner, view), pin.gaps.get(built.processor, {})
+        view = view.adding(**facts.environment, ROCM_PATH=facts.rocm_path)
         view = view.adding(**overrides([built], {1: target.processor}, facts.rocm).variables)
         trial = try_libraries(runner, view, facts, target, gaps)
     if trial.not_checked:
