@@ -8,7 +8,7 @@ import pytest
 from support import TEST_TOOLCHAIN, commit, replace_in, write
 
 from hipwright.errors import MachineLacks
-from hipwright.pipeline.gate import has_tensile_kernels
+from hipwright.pipeline.gate import has_tensile_kernels, targets_in_driver_output
 from hipwright.recipe.pin import load_pin
 from hipwright.toolchain.facts import check_locks
 
@@ -116,3 +116,16 @@ def test_the_lock_message_names_where_to_get_the_version(runner, pin, remedy):
     with pytest.raises(MachineLacks) as raised:
         check_locks(runner, facts, loaded.locks, loaded.toolchain, allow=False)
     assert re.search(remedy, raised.value.hint)
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "-targets=host-x86_64-unknown-linux-gnu,hipv4-amdgcn-amd-amdhsa--gfx906:xnack-",
+        "-targets=host-x86_64-unknown-linux-gnu,hip-amdgpu9.06-amd-amdhsa--gfx906:xnack-",
+        "--image=file=/tmp/k-gfx906:xnack--a84f58.o,triple=amdgcn-amd-amdhsa,arch=gfx906:xnack-,"
+        "kind=hip,feature=-xnack",
+    ],
+)
+def test_the_target_is_found_as_each_clang_prints_it(printed):
+    assert targets_in_driver_output(printed) == ["gfx906:xnack-"]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from urllib.parse import urlsplit
 
 from hipwright import process
 from hipwright.errors import MachineLacks
@@ -50,6 +51,12 @@ def replaced_by(address: str) -> Iterator[None]:
 def main_mirror() -> str:
     chosen = _replacement.get() or os.environ.get(SETTING)
     return (chosen or _from_apt("Debian") or _defaults("stable")["stable"]).rstrip("/")
+
+
+def snapshot_archive() -> str:
+    """Debian keeps it in the same domain as mmdebstrap's default mirror."""
+    domain = urlsplit(_defaults("stable")["stable"]).netloc.partition(".")[2]
+    return f"https://snapshot.{domain}/archive/debian"
 
 
 def suites_of(suite: str) -> dict[str, str]:

@@ -16,7 +16,10 @@ from hipwright.recipe.gfx import Target
 from hipwright.wheels.bundles import read_bundles
 from hipwright.wheels.libraries import ROCM
 
-_DRIVER_TARGET = re.compile(r"(?:amdgcn-amd-amdhsa-+|amdgpu-target=)(gfx[0-9a-f]+(?::\w+[+-])*)")
+# As the bundler names a target, as hcc does, and as the offload driver of clang 23 does.
+_DRIVER_TARGET = re.compile(
+    r"(?:-amd-amdhsa-+(?:unknown-)?|amdgpu-target=|,arch=)(gfx[0-9a-f]+(?::\w+[+-])*)"
+)
 # PyTorch links these on every target, and does without their ready-made kernels where they
 # have none.
 _OPTIONAL_KERNELS = re.compile(r"lib(hipblaslt|hipsparselt|MIOpen)\.")
@@ -44,6 +47,10 @@ def _showing_driver(site: Site, chosen: dict[str, str]) -> process.Command:
     )
 
 
+def targets_in_driver_output(text: str) -> list[str]:
+    return sorted(set(_DRIVER_TARGET.findall(text)))
+
+
 def check_targets(site: Site, objects: Sequence[dict[str, str]]) -> None:
     """Ask the compiler what it would do with one real HIP file."""
     hip = [each for each in objects if each["kind"] == "hip"]
@@ -58,7 +65,7 @@ def check_targets(site: Site, objects: Sequence[dict[str, str]]) -> None:
     if output.status or re.search(r"^\S+: error: ", output.errors, re.M):
         site.runner.record(output.errors)
         raise CommandFailed("hipcc refuses the build's command line")
-    found = sorted(set(_DRIVER_TARGET.findall(output.text + output.errors)))
+    found = targets_in_driver_output(output.text + output.errors)
     wanted = sorted(map(str, site.plan.targets))
     if found != wanted:
         raise BuildFailed(

@@ -16,7 +16,6 @@ from hipwright.toolchain.facts import minor
 from hipwright.toolchain.rootfs import RootfsToolchain
 
 SETTING = "HIPWRIGHT_DEBIAN_SNAPSHOTS"
-_SNAPSHOTS = "https://snapshot.debian.org/archive/debian"
 _MAX_INDEX_BYTES = 64 * 1024**2
 
 
@@ -60,7 +59,8 @@ def _mirror_with(runner: Runner, debian: Debian, locks: Locks) -> str:
     if not (moved := _differences(mirror, debian, locks)):
         return mirror
     problem = f"{public_url(mirror)} has {moved}"
-    snapshot = f"{os.environ.get(SETTING, '').rstrip('/') or _SNAPSHOTS}/{debian.snapshot}"
+    archive = os.environ.get(SETTING, "").rstrip("/") or debian_mirror.snapshot_archive()
+    snapshot = f"{archive}/{debian.snapshot}"
     hint = (
         f"Set {SETTING} to another archive of Debian's snapshots. A build can also try the "
         "mirror's versions, with --allow-other-versions."
