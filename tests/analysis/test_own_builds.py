@@ -90,7 +90,7 @@ def test_pasting_each_fix_lets_a_real_build_go_on(project, rocm_home):
         ("python-package-missing", "setup.py", "import tomli"),
         ("system-package-missing", cmake, "find_package(BZip2 REQUIRED)"),
         ("missing-cstdint", "aten/Module.cpp", "uint32_t count;"),
-        ("unroll-werror", cmake, "list(APPEND HIP_CLANG_FLAGS -Werror=pass-failed)"),
+        ("unroll-werror", cmake, "list(APPEND HIP_CLANG_FLAGS -Werror)"),
         ("werror-new-gcc", "aten/Module.cpp", "char overflowing = 1000;"),
     ]
     for _, name, line in [*faults, ("", cmake, strict)]:
