@@ -15,13 +15,21 @@ DRY_RUN = BadInput("unknown flag '--dry'", "--plan shows a build without running
 _MOST_SHOWN = 3
 
 
+class DescribedTask(invoke.Task[Any]):
+    """It gets no short flags, since those would shadow invoke's own."""
+
+    def __init__(
+        self, body: Callable[..., None], help: dict[str, str], repeatable: Sequence[str]
+    ) -> None:
+        super().__init__(body, help=dict(help), iterable=list(repeatable), auto_shortflags=False)
+        # invoke empties its own copy when it first reads it.
+        self.descriptions = {name.replace("_", "-"): text for name, text in help.items()}
+
+
 def task(
     help: dict[str, str], repeatable: Sequence[str] = ()
 ) -> Callable[[Callable[..., None]], "invoke.Task[Any]"]:
-    """Declare a task. It gets no short flags, since those would shadow invoke's own."""
-    return lambda body: invoke.Task(
-        body, help=dict(help), iterable=list(repeatable), auto_shortflags=False
-    )
+    return lambda body: DescribedTask(body, help, repeatable)
 
 
 def _not_a_flag(context: ParserContext, word: str) -> BadInput:

@@ -1,6 +1,7 @@
 """The program: its tasks, and the one check that `invoke` and `hipwright` both pass through."""
 
 import io
+import shlex
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -11,8 +12,10 @@ from invoke.exceptions import ParseError
 from invoke.parser import Parser
 
 from hipwright.cli.arguments import DRY_RUN, checked_flags
+from hipwright.cli.help import help_of
 from hipwright.cli.output import printing, reporting
 from hipwright.errors import BadInput, unknown
+from hipwright.program import own_command
 
 _TASK_MODULES = (
     "build",
@@ -45,21 +48,25 @@ def checked_command_line(collection: Collection, argv: Sequence[str]) -> list[st
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     own = list(argv[: argv.index("--")] if "--" in argv else argv)
-    with reporting(False):
+    with reporting(False) as report:
         try:
             core = Parser(initial=Program().initial_context, ignore_unknown=True).parse_argv(own)
         except ParseError as error:
             raise BadInput(str(error)) from error
         if core[0].args["dry"].value:
             raise DRY_RUN
-        if core.unparsed:
-            name, *words = core.unparsed
+        asked = core[0].args["help"].value
+        if unparsed := [asked, "--help"] if isinstance(asked, str) else core.unparsed:
+            name, *words = unparsed
             contexts = {str(context.name): context for context in collection.to_contexts()}
             if name not in contexts:
                 raise unknown("task", name, contexts)
             if "--" in argv and name != "run":
                 raise BadInput(f"{name} takes nothing after '--'")
             flags = checked_flags(contexts[name], words, "--" in argv)
+            if flags[-1:] in (["--help"], ["-h"]):
+                report.show(help_of(shlex.join(own_command()), name, collection[name]))
+                raise SystemExit(0)
             return [*own[: len(own) - len(words)], *flags, *argv[len(own) :]]
     return list(argv)
 

@@ -1,0 +1,84 @@
+"""What release bd31861 offered and stored. released.json was written by that release."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import TOP, write
+
+from hipwright.bisect.prober import Prober
+from hipwright.cli.build_flags import plans_from
+from hipwright.cli.main import tasks
+from hipwright.toolchain.kinds import open_toolchain
+
+RELEASE = "bd31861"
+RELEASED = json.loads(Path(__file__).with_name("released.json").read_text())
+OLD_PIN = f"""source: {{git: "https://example.org/pytorch.git", commit: {"a" * 40}}}
+toolchain: {{kind: rootfs, debian: {{suite: bookworm, install: [[hipcc]]}}}}
+features: {{USE_MPI: false}}
+"""
+
+
+def keys_in(value, prefix=""):
+    if isinstance(value, list):
+        return {key for each in value for key in keys_in(each, prefix)}
+    items = value.items() if isinstance(value, dict) else ()
+    return {
+        key for name, each in items for key in (prefix + name, *keys_in(each, f"{prefix}{name}."))
+    }
+
+
+@pytest.mark.parametrize("name", RELEASED["flags"])
+def test_each_flag_takes_what_it_took(name):
+    (flags,) = (each.flags for each in tasks().to_contexts() if each.name == name)
+    was = {kind: names.split() for kind, names in RELEASED["flags"][name].items()}
+    assert not any(flags[each].takes_value for each in was["switch"])
+    assert all(flags[each].takes_value for each in was["value"])
+    assert all(flags[each].kind is list for each in was["values"])
+
+
+@pytest.mark.parametrize("command", RELEASED["keys"])
+def test_each_json_key_is_still_there(cli, command):
+    write(".", {"build.log": RELEASED["log"]})
+    now = keys_in(cli(*command.split(), "--json").json)
+    assert set(RELEASED["keys"][command].split()) - now == set()
+
+
+def test_a_pins_tree_toolchain_and_bisect_state_are_where_they_were(runner):
+    write(".", {"old.yaml": OLD_PIN})
+    flags = {"pin": "old.yaml", "gfx": ["gfx906"], "profile": "quick", "no_simulate": True}
+    (plan,) = plans_from(flags, "verify")
+    assert plan.folder_name == "old-gfx906-quick-d43613"
+    assert open_toolchain(runner, plan.toolchain).root.name == "bookworm-74f1b99964fc"
+    assert Prober(runner, plan, "", None).store.folder.name == "old-gfx906-quick-bfd8e8c17d03"
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """Run the release itself, and return its JSON."""
+    folder = tmp_path_factory.mktemp("release")
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=TOP, capture_output=True)
+    if archive.returncode:
+        pytest.skip("this copy has no git history")
+    subprocess.run(["tar", "--extract", "--directory", folder], input=archive.stdout, check=True)
+
+    def run(*arguments):
+        argv = [sys.executable, "-m", "hipwright", *map(str, arguments), "--json"]
+        environment = os.environ | {"PYTHONPATH": str(folder / "src")}
+        return json.loads(subprocess.check_output(argv, env=environment))
+
+    return run
+
+
+def test_a_tree_with_a_hand_edit_opens_and_keeps_it(cli, released, project):
+    flags = ["hipify", "--pin", project.pin(), "--gfx", "gfx906"]
+    tree = Path(released(*flags)["builds"][0]["tree"])
+    write(tree, {"aten/cpu/Dot.cpp": "// mine\n", "aten/cpu/New.cpp": "// also mine\n"})
+    released(*flags)
+    assert cli(*flags, "--json").ok().tree == tree
+    cli("clean")
+    assert (tree / "aten/cpu/Dot.cpp").read_text() == "// mine\n"
+    assert (tree / "aten/cpu/New.cpp").read_text() == "// also mine\n"
