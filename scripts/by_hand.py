@@ -6,7 +6,7 @@ from pathlib import Path
 from hipwright.cli.progress import PlainObserver
 from hipwright.compiler.graph import Graph, unescape
 from hipwright.compiler.jobs import resources
-from hipwright.pipeline.configure import generate
+from hipwright.pipeline.generate import run_steps
 from hipwright.pipeline.site import Site
 from hipwright.process import Command
 from hipwright.runner import Runner
@@ -31,7 +31,7 @@ def runner_in(folder: Path, *borrowed: Area) -> Runner:
 def setup_by_hand(site: Site, *arguments: str) -> View:
     """setup.py, with the real CMake and no ccache."""
     (site.folders.tools / "bin/cmake").unlink()
-    generate(site)
+    run_steps(site)
     view = site.view.adding(USE_CCACHE="0")
     command = view.command(site.plan.toolchain.python, "setup.py", *arguments)
     site.runner.execute(command, "setup.py")

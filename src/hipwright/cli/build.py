@@ -30,10 +30,11 @@ HELP = {
     "source": "A fork, a mirror or a local clone, in place of the pin's source.",
     "commit": "A commit, tag or branch, in place of the pin's commit.",
     "profile": "release, or quick for unoptimised host code.",
-    "revision": "The last number of the wheel's version. The default is 1.",
+    "revision": "The last number of the wheel's version, or auto. The default is 1.",
     "out": "Also copy each wheel and its manifest into this folder.",
     "allow_other_versions": "Go on where ROCm or a compiler is not the version that the pin locks.",
     "allow_missing_kernels": "Go on where a ROCm library has no kernels for the target.",
+    "strict_features": "Stop where CMake drops or does not know a feature of the pin.",
     "plan": "Show what would be done, and do nothing.",
     **JSON_HELP,
 }
@@ -66,6 +67,7 @@ def _build_task(name: str, last_stage: str, summary: str) -> "Task[Any]":
         out: str | None = None,
         allow_other_versions: bool = False,
         allow_missing_kernels: bool = False,
+        strict_features: bool = False,
         plan: bool = False,
         json: bool = False,
     ) -> None:

@@ -10,10 +10,12 @@ from hipwright.cli.arguments import choice, count, existing_file, required
 from hipwright.cli.output import tell
 from hipwright.compiler.jobs import LIGHT_JOB_GIB, Jobs, choose_jobs, resources
 from hipwright.errors import BadInput
+from hipwright.files import user_path
 from hipwright.pipeline import rebuild
 from hipwright.pipeline.plan import (
     HOST_FLAGS,
     STAGES,
+    AutomaticRevision,
     Plan,
     choose_toolchain,
     make_plans,
@@ -51,6 +53,13 @@ def jobs_from(flags: Mapping[str, Any]) -> Jobs:
     return choose_jobs(resources(), LIGHT_JOB_GIB, limit)
 
 
+def _revision(flags: Mapping[str, Any]) -> dict[str, Any]:
+    if (flags.get("revision") or "").lower() != "auto":
+        return {"revision": count("--revision", flags.get("revision")) or 1}
+    folders = (user_path(flags["out"]),) if flags.get("out") else ()
+    return {"automatic_revision": AutomaticRevision(folders)}
+
+
 def _plans(pin: Pin, flags: Mapping[str, Any], last_stage: str) -> list[Plan]:
     cards = parse_targets(flags.get("gfx") or [], tell)
     toolchain = choose_toolchain(pin, flags.get("toolchain"), flags.get("image"))
@@ -61,7 +70,7 @@ def _plans(pin: Pin, flags: Mapping[str, Any], last_stage: str) -> list[Plan]:
         toolchain.with_packages(pin.system_packages),
         jobs_from(flags),
         profile=choice("profile", flags.get("profile") or "release", list(HOST_FLAGS)),
-        revision=count("--revision", flags.get("revision")) or 1,
+        **_revision(flags),
         source=source_override(flags.get("source")),
         commit=flags.get("commit"),
         until=choice(
@@ -71,6 +80,7 @@ def _plans(pin: Pin, flags: Mapping[str, Any], last_stage: str) -> list[Plan]:
         allow_other_versions=bool(flags.get("allow_other_versions")),
         allow_missing_kernels=bool(flags.get("allow_missing_kernels")),
         simulate=not flags.get("no_simulate"),
+        strict_features=bool(flags.get("strict_features")),
         speedups=not flags.get("no_speedups"),
         cache=shared_cache(flags.get("cache"), bool(flags.get("cache_read_only"))),
         companions=choose_companions(pin, flags.get("with_") or ()),

@@ -24,15 +24,17 @@ from hipwright.portable.lowering import GLIBC
 from hipwright.program import own_command
 from hipwright.runner import Observer, Runner
 from hipwright.wheels.manifest import read_manifest
+from hipwright.wheels.replacing import make_way
 from hipwright.workspace import GIB, Workspace
 
 
 def _how_to_use(wheel: Path, plan: Plan) -> Iterator[str]:
-    needs = read_manifest(wheel)["needs"]
+    manifest = read_manifest(wheel)
+    needs = manifest["needs"]
     quoted = shlex.quote(str(wheel))
     yield "It needs ROCm {rocm}, Python {python}, and glibc {glibc} or later.".format_map(needs)
-    if plan.features_off:
-        yield f"Features off: {', '.join(plan.features_off)}"
+    if manifest["features_off"]:
+        yield f"Features off: {', '.join(manifest['features_off'])}"
     if plan.toolchain.kind == "host":
         yield f"To install it here:\n  python{needs['python']} -m pip install {quoted}"
     else:
@@ -108,6 +110,10 @@ def _show(report: Report, plans: Sequence[Plan]) -> None:
     report.show(f"log: {summary['log']}")
 
 
+def _warn(text: str) -> None:
+    tell(f"warning: {text}", "yellow")
+
+
 def _diagnose(runner: Runner) -> list[dict[str, Any]]:
     from hipwright.analysis.diagnose import diagnose_log
     from hipwright.cli.logs import show_findings
@@ -125,9 +131,11 @@ def out_folder(text: str | None) -> Path | None:
 
 
 def copy_out(wheels: Sequence[Path], folder: Path) -> list[Path]:
-    for file in (each for wheel in wheels for each in (wheel.with_suffix(".json"), wheel)):
-        with replacing(folder / file.name) as copy:
-            shutil.copyfile(file, copy)
+    for wheel in wheels:
+        make_way(folder / wheel.name, wheel, _warn)
+        for file in (wheel.with_suffix(".json"), wheel):
+            with replacing(folder / file.name) as copy:
+                shutil.copyfile(file, copy)
     return [folder / wheel.name for wheel in wheels]
 
 
@@ -183,3 +191,5 @@ def run(report: Report, plans: Sequence[Plan], flags: Mapping[str, Any]) -> None
         report.data["differences"] = differences(was, read_manifest(outcome.wheels[0]))
     report_unrolling(runner, report.data)
     _show(report, plans)
+    for text in dict.fromkeys(e for b in outcome.builds for e in b.get("feature_warnings", ())):
+        _warn(text)

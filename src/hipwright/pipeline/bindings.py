@@ -16,6 +16,7 @@ from hipwright.pipeline import ninja
 from hipwright.pipeline.site import Site
 from hipwright.pipeline.stages import Done
 from hipwright.portable.python import Python
+from hipwright.source.outputs import COMPILE
 from hipwright.wheels.bundles import elf_file
 from hipwright.wheels.libraries import elf_files
 
@@ -60,7 +61,8 @@ def compile_bindings(site: Site, objects: Sequence[ninja.Object], python: Python
     if libraries:
         write_text(file, "\n".join([text, *map(str, edges.values()), ""]))
         try:
-            ninja.run(site, to_do, [list(libraries.values())])
+            with site.sources.tree.being_built(COMPILE):
+                ninja.run(site, to_do, [list(libraries.values())])
         finally:
             write_text(file, text)
     return Done(list(map(site.host_path, libraries.values())), libraries)

@@ -21,6 +21,7 @@ from hipwright.pipeline.source_stages import SourceStages
 from hipwright.pipeline.stages import Done, StageReport, Stages
 from hipwright.recipe.companion import Companion
 from hipwright.source.checkout import open_checkout
+from hipwright.source.outputs import PACKAGE
 from hipwright.source.snapshot import stamp_of
 from hipwright.toolchain.base import Mount, View
 from hipwright.toolchain.debian_layer import with_debian_packages
@@ -98,7 +99,7 @@ class _Build:
         view = self._view(site).adding(Mount(raw, "raw"))
         # Without the shim, a CMake that setup.py runs does its own configuring.
         (site.folders.tools / "bin/cmake").unlink()
-        with ninja.supervised(site, {}, None):
+        with site.sources.tree.being_built(PACKAGE), ninja.supervised(site, {}, None):
             wheel = backend.make_wheel(site, view, raw, partial(count_steps, self._runner.observer))
         ninja.warn_if_cache_is_down(site)
         return Done([wheel], {"wheel": wheel.name})
@@ -178,9 +179,7 @@ def build_companion(
             companion.model_dump(exclude={"check"}),
             companion.torch and content_id(torch_wheel),
         )
-        with sources.tree.being_built() as stages.before_work:
-            raw = stages.run("compile", key, lambda: build.compile(site))["wheel"]
-        stages.before_work = lambda: None
+        raw = stages.run("compile", key, lambda: build.compile(site))["wheel"]
         content = build.manifest(site)
         key = digest(key, content)
         name = stages.run("package", key, lambda: build.package(site, raw, content))["wheel"]

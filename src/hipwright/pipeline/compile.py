@@ -9,11 +9,13 @@ from hipwright.errors import BadInput, BuildFailed, nearest
 from hipwright.files import text_of
 from hipwright.pipeline import ninja
 from hipwright.pipeline.launcher import OBJECTS
+from hipwright.pipeline.leftovers import remove_misled_objects
 from hipwright.pipeline.ninja import Object
 from hipwright.pipeline.plan import Plan
 from hipwright.pipeline.site import Site
 from hipwright.pipeline.stages import Done
 from hipwright.source.hipify import cuda_origin
+from hipwright.source.outputs import COMPILE
 from hipwright.wheels.verify import Verdict, check_code
 
 Farm = Callable[[Site, Sequence[Object], Sequence[str]], None]
@@ -48,16 +50,29 @@ def require_room(site: Site, objects: Sequence[Object], wanted: Sequence[Object]
     )
 
 
+def _run_ninja(
+    site: Site, objects: Sequence[Object], rounds: Sequence[Sequence[str]], farm: Farm | None
+) -> list[Object]:
+    """Returns the objects that were due."""
+    due = to_do = ninja.pending(site, objects, rounds[-1])
+    jobs = site.plan.jobs
+    with site.sources.tree.being_built(COMPILE):
+        if farm and to_do:
+            farm(site, to_do, rounds[0])
+            to_do = ninja.pending(site, objects, rounds[-1])
+        site.runner.note(f"{len(to_do)} files to compile, {jobs.count} at a time: {jobs.reason}")
+        ninja.run(site, to_do, rounds)
+    return due
+
+
 def _make(
     site: Site, objects: Sequence[Object], rounds: Sequence[Sequence[str]], farm: Farm | None
 ) -> None:
-    to_do = ninja.pending(site, objects, rounds[-1])
-    jobs = site.plan.jobs
-    if farm and to_do:
-        farm(site, to_do, rounds[0])
-        to_do = ninja.pending(site, objects, rounds[-1])
-    site.runner.note(f"{len(to_do)} files to compile, {jobs.count} at a time: {jobs.reason}")
-    ninja.run(site, to_do, rounds)
+    """`objects` are all of the build's."""
+    made = {each["object"] for each in _run_ninja(site, objects, rounds, farm)}
+    # Only now is it known which files the generators write without declaring them.
+    if remove_misled_objects(site, [each for each in objects if each["object"] not in made]):
+        _run_ninja(site, objects, rounds, farm)
     # After a failure it stays, for the run that resumes.
     site.runner.discard(site.folders.box)
 
@@ -72,12 +87,14 @@ def _check_code(site: Site, objects: Sequence[Object]) -> None:
         raise BuildFailed(f"the compiler exited 0, but {verdict.problems[0]}")
 
 
-def compile_only(site: Site, objects: Sequence[Object], farm: Farm | None) -> list[Path]:
+def compile_only(
+    site: Site, objects: Sequence[Object], wanted: Sequence[Object], farm: Farm | None
+) -> list[Path]:
     # With no target, ninja would build them all.
-    if objects:
-        _make(site, objects, [[each["object"] for each in objects]], farm)
-    _check_code(site, objects)
-    return [site.host_path(each["object"]) for each in objects]
+    if wanted:
+        _make(site, objects, [[each["object"] for each in wanted]], farm)
+    _check_code(site, wanted)
+    return [site.host_path(each["object"]) for each in wanted]
 
 
 def files_read(site: Site, objects: Sequence[Object]) -> list[str]:

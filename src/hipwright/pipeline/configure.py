@@ -1,11 +1,10 @@
 """The configure stage."""
 
 import json
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,28 +12,34 @@ from hipwright import process
 from hipwright.compiler.graph import Graph, unescape
 from hipwright.errors import BuildFailed, CommandFailed
 from hipwright.files import digest, remove, text_of, write_text
-from hipwright.pipeline import backend, gate
+from hipwright.pipeline import backend, features, gate, leftovers
+from hipwright.pipeline.generate import generate
 from hipwright.pipeline.launcher import adapt_graph, initial_cache
 from hipwright.pipeline.site import Site
 from hipwright.pipeline.stages import Done, Stages
-from hipwright.source.snapshot import fingerprint
+from hipwright.source.outputs import CONFIGURE, GENERATE, read_journal
+from hipwright.toolchain.base import View
 
-# CMake has to run again when such a file comes or goes. What is in one matters to it only if it
-# says so itself. Python under tools/ and torchgen/ is not among them: configure runs it.
+# CMake has to run again when such a file comes or goes. What is in one matters only if
+# configure read it. Python under tools/ and torchgen/ is not among them: configure runs it.
 _ONLY_COMPILED = re.compile(
     r".*\.(c|cc|cpp|cu|cuh|h|hip|hpp|md|rst)|(benchmarks|docs|test|torch)/.*\.pyi?"
 )
-_GRAPH = 3
+_GRAPH = 4
 """Raise this when `adapt_graph` changes, so that older trees are configured again."""
 
 
-def _empty_if_settings_changed(site: Site) -> None:
+def _empty_if_settings_changed(site: Site, stages: Stages) -> None:
     """PyTorch skips configure where there is a CMakeCache.txt, and ignores a changed target."""
-    marker = site.folders.build / "hipwright-settings"
-    if not (marker.exists() and marker.read_text() == site.settings_key):
+    marker, outputs = site.folders.build / "hipwright-settings", site.sources.tree.outputs
+    if not (marker.exists() and marker.read_bytes() == site.settings_key.encode()):
+        stages.forget(GENERATE, CONFIGURE)
         site.runner.discard(site.folders.build)
-        site.sources.tree.remove_built_libraries()
+        outputs.remove(outputs.writers)
         write_text(marker, site.settings_key)
+
+
+def _remove_results(site: Site) -> None:
     # What CMake found out at one commit will do for a probe of one file at the next.
     # Bisect confirms its answer in a clean tree.
     if not (site.plan.is_probe and site.plan.only):
@@ -43,22 +48,11 @@ def _empty_if_settings_changed(site: Site) -> None:
     remove(site.folders.build / "build.ninja")
 
 
-def generate(site: Site) -> None:
-    for step in site.plan.pin.generate:
-        path = site.folders.tree / step.file
-        before = (fingerprint(path), path.stat().st_mtime_ns) if path.exists() else None
-        site.runner.execute(site.view.command("sh", "-ec", step.run), f"generating {step.file}")
-        if not path.is_file():
-            raise BuildFailed(f"the command that generates {step.file} did not write it")
-        if before and before[0] == fingerprint(path):
-            os.utime(path, ns=(before[1], before[1]))
-
-
-def _cmake_call(site: Site) -> dict[str, Any]:
+def _cmake_call(site: Site, view: View) -> dict[str, Any]:
     """The command with which the back end would configure."""
     file = site.folders.tools / "cmake-call.json"
     remove(file)
-    view = site.view.adding(HIPWRIGHT_CAPTURE=site.view.path(file))
+    view = view.adding(HIPWRIGHT_CAPTURE=site.view.path(file))
     command = backend.configuring(site, view)
     output = process.capture(command)
     if not file.exists():
@@ -81,19 +75,22 @@ def _hidden(file: Path) -> Iterator[None]:
             aside.replace(file)
 
 
-def _configure(site: Site) -> Done:
-    _empty_if_settings_changed(site)
-    generate(site)
-    with _hidden(site.folders.build / "CMakeCache.txt"):
-        call = _cmake_call(site)
-    cmake, *arguments = call["argv"]
-    gate.check_version(site, arguments)
-    view = replace(site.view.adding(**call["env"]), cwd=call["cwd"])
-    cache = site.view.path(initial_cache(site))
-    # CMake would have ninja forget the headers of HIP objects, since its own graph asks for none.
-    with _hidden(site.folders.build / ".ninja_deps"):
-        site.runner.execute(view.command(cmake, "-C", cache, *arguments), "CMake")
-
+def _run_cmake(site: Site) -> tuple[Graph, set[str]]:
+    """Returns the files of the tree that were read, too."""
+    _remove_results(site)
+    reads = site.folders.tools / "read"
+    remove(reads)
+    view = site.view.adding(HIPWRIGHT_READ=site.view.path(reads))
+    with site.sources.tree.being_built(CONFIGURE):
+        with _hidden(site.folders.build / "CMakeCache.txt"):
+            call = _cmake_call(site, view)
+        cmake, *arguments = call["argv"]
+        gate.check_version(site, arguments)
+        view = replace(view.adding(**call["env"]), cwd=call["cwd"])
+        own = ["-C", site.view.path(initial_cache(site)), *features.reporting_flags(site)]
+        # CMake would have ninja forget the headers of HIP objects, since its graph asks for none.
+        with _hidden(site.folders.build / ".ninja_deps"):
+            site.runner.execute(view.command(cmake, *own, *arguments), "CMake")
     file = site.folders.build / "build.ninja"
     if not file.exists():
         raise BuildFailed(
@@ -102,32 +99,54 @@ def _configure(site: Site) -> Done:
     graph = Graph(text_of(file.read_bytes()))
     gate.check_rocm_is_on(site, graph)
     reruns = (edge for edge in graph.edges if edge.rule == "RERUN_CMAKE")
-    read = site.in_tree(unescape(word) for edge in reruns for word in edge.inputs["|"])
-    content = site.sources.tree.content
-    objects = adapt_graph(site, graph)
+    stated = site.in_tree(unescape(word) for edge in reruns for word in edge.inputs["|"])
+    return graph, {*stated, *(name for _, name in read_journal(reads))}
+
+
+def _configure(site: Site) -> Done:
+    while True:
+        graph, read = _run_cmake(site)
+        objects = adapt_graph(site, graph)
+        sources = leftovers.name_steps(site, graph)
+        if not leftovers.remove_dead_outputs(site, graph, read):
+            break
+    leftovers.remove_misled_objects(site, objects)
+    file, content = site.folders.build / "build.ninja", site.sources.tree.content
     write_text(file, str(graph))
     gate.check_targets(site, objects)
     facts = {
         "objects": objects,
-        "read": {name: content[name] for name in read if name in content},
+        "read": {name: content[name] for name in sorted(read | sources) if name in content},
         "libraries": [edge.output for edge in graph.edges if edge.is_link],
         "missing_kernels": gate.check_library_kernels(site, graph),
+        "features": list(map(asdict, features.find_mismatches(site))),
     }
-    generated = [site.folders.tree / each.file for each in site.plan.pin.generate]
-    return Done([file, site.folders.build / "CMakeCache.txt", *generated], facts)
+    return Done([file, site.folders.build / "CMakeCache.txt"], facts)
 
 
-def run_configure(site: Site, stages: Stages) -> dict[str, Any]:
-    content, plan = site.sources.tree.content, site.plan
-    if not stages.facts("configure").get("read", {}).items() <= content.items():
-        stages.forget("configure")
-    files = {name: None if _ONLY_COMPILED.fullmatch(name) else content[name] for name in content}
-    key = digest(
+def _key(site: Site, generated: dict[str, str]) -> str:
+    files = {
+        name: None if _ONLY_COMPILED.fullmatch(name) and not each.startswith("link:") else each
+        for name, each in site.sources.tree.content.items()
+    }
+    plan = site.plan
+    return digest(
         site.settings_key,
         files,
+        generated,
         site.version,
-        plan.pin.generate,
+        plan.pin.features,
         plan.allow_missing_kernels,
         _GRAPH,
     )
-    return stages.run("configure", key, lambda: _configure(site))
+
+
+def run_configure(site: Site, stages: Stages) -> dict[str, Any]:
+    with stages.timed(CONFIGURE) as report:
+        _empty_if_settings_changed(site, stages)
+        leftovers.remove_altered_outputs(site, stages)
+        if not stages.facts(CONFIGURE).get("read", {}).items() <= site.sources.tree.content.items():
+            stages.forget(CONFIGURE)
+        key = _key(site, generate(site, stages))
+        report.skipped = stages.ensure(CONFIGURE, key, lambda: _configure(site))
+    return stages.facts(CONFIGURE)

@@ -54,6 +54,7 @@ def _notes(plans: Sequence[Plan]) -> list[str]:
 def _describe_wheel(plan: Plan) -> dict[str, Any]:
     pin = plan.pin
     version = plan.version(pin.version, pin.locks.rocm) if pin.version and pin.locks.rocm else None
+    version = None if plan.automatic_revision else version
     environment = plan.environment() | {"MAX_JOBS": str(plan.jobs.count)}
     return {
         "targets": list(map(str, plan.targets)),

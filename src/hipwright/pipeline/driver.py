@@ -10,7 +10,7 @@ from typing import Any
 from hipwright.compiler.progress import watching_memory
 from hipwright.errors import HipwrightError, MachineLacks, Unreachable
 from hipwright.files import digest
-from hipwright.pipeline import compile, toolchain_stage
+from hipwright.pipeline import compile, features, toolchain_stage
 from hipwright.pipeline.card_gates import card_key, check_libraries
 from hipwright.pipeline.check import check
 from hipwright.pipeline.companion import build_companion
@@ -21,14 +21,19 @@ from hipwright.pipeline.outcome import MESSAGES, Outcome, keep_timeline
 from hipwright.pipeline.package import package, provenance
 from hipwright.pipeline.plan import Plan
 from hipwright.pipeline.portable import Compiled, PortableBuild
+from hipwright.pipeline.revisions import with_revision
 from hipwright.pipeline.site import Folders, Site
 from hipwright.pipeline.source_stages import SourceStages
 from hipwright.pipeline.stages import Stages
 from hipwright.runner import Runner
 from hipwright.source.checkout import Checkout, open_checkout
 from hipwright.source.snapshot import stamp_of
+from hipwright.source.tree import TreeEdited
 from hipwright.toolchain.base import Toolchain
 from hipwright.toolchain.kinds import open_toolchain
+
+_TRIES = 5
+"""For a tree that is edited during the build."""
 
 
 @contextmanager
@@ -93,7 +98,7 @@ def _compile(
                 stages.before_work()
                 stages.forget("compile")
                 with stages.timed("compile"):
-                    outcome.objects += compile.compile_only(site, wanted, farm)
+                    outcome.objects += compile.compile_only(site, objects, wanted, farm)
                     outcome.inputs = compile.files_read(site, wanted) if site.plan.is_probe else []
             else:
                 stages.run("compile", key, lambda: compile.compile_all(site, configured, farm))
@@ -106,13 +111,22 @@ def _build(site: Site, stages: Stages, outcome: Outcome, farm: Farm | None) -> N
     about["tree_inside"] = site.view.path(site.folders.tree)
     portable = PortableBuild(site, stages, outcome) if plan.pythons else None
     configured = run_configure(site, stages)
-    compiled = digest(site.settings_key, site.version, site.sources.tree.content, plan.pin.generate)
+    about["feature_warnings"] = features.check_features(site, configured)
+    compiled = digest(
+        site.settings_key,
+        site.version,
+        site.sources.tree.content,
+        plan.pin.generate,
+        stages.facts("generate"),
+    )
     if plan.reaches("compile"):
         check_libraries(site)
         _compile(site, stages, outcome, compiled, configured, farm)
     if not plan.reaches("package"):
         return
-    content = provenance(site, configured["missing_kernels"])
+    content = provenance(site, configured)
+    # The package stage removes what the last one installed, and what it installs has to stay.
+    stages.before_work = lambda: None
     key = digest(compiled, content)
 
     def package_own() -> Path:
@@ -159,10 +173,10 @@ def _prepared(
         if not (tools and sources and plan.reaches("configure")):
             yield None
             return
-        site = Site(plan, runner, folders, tools, sources)
+        site = with_revision(Site(plan, runner, folders, tools, sources))
         write_tools(site)
-        with sources.tree.being_built() as stages.before_work:
-            yield site, stages
+        stages.before_work = sources.tree.remove_installed
+        yield site, stages
 
 
 def carry_out(
@@ -173,9 +187,18 @@ def carry_out(
     outcome: Outcome,
     farm: Farm | None = None,
 ) -> None:
-    with _prepared(runner, plan, toolchain, checkout, outcome) as prepared:
-        if prepared:
-            _build(*prepared, outcome, farm)
+    builds, wheels = len(outcome.builds), len(outcome.wheels)
+    for attempt in range(1, _TRIES + 1):
+        try:
+            with _prepared(runner, plan, toolchain, checkout, outcome) as prepared:
+                if prepared:
+                    _build(*prepared, outcome, farm)
+            return
+        except TreeEdited as error:
+            if attempt == _TRIES:
+                raise
+            runner.warn(f"{error.message}. Building them in")
+            del outcome.builds[builds:], outcome.wheels[wheels:]
 
 
 def _open(runner: Runner, plan: Plan) -> tuple[Toolchain, Checkout]:
@@ -199,7 +222,7 @@ def entering(runner: Runner, plan: Plan) -> Iterator[Site]:
     """For a user's shell. Files that appear in the tree meanwhile count as hand edits."""
     with holding(runner, plan) as (site, stages):
         stages.forget("compile")
-        yield site
+        yield replace(site, is_users=True)
 
 
 def build(

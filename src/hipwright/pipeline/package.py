@@ -3,7 +3,7 @@
 import json
 import shutil
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,13 @@ from packaging.utils import parse_wheel_filename
 
 from hipwright.errors import BuildFailed
 from hipwright.files import fresh_folder
-from hipwright.pipeline import backend
+from hipwright.pipeline import backend, features
 from hipwright.pipeline.plan import public_recipe
 from hipwright.pipeline.rebuild import recipe_of
 from hipwright.pipeline.site import Site
 from hipwright.pipeline.stages import Done
 from hipwright.process import Command
+from hipwright.source.outputs import PACKAGE
 from hipwright.toolchain.base import Mount, View
 from hipwright.toolchain.facts import minor
 from hipwright.toolchain.installing import keep_recipe
@@ -26,7 +27,7 @@ from hipwright.wheels.libraries import Needs, bundle_libraries, elf_files
 from hipwright.wheels.sealing import seal
 
 
-def provenance(site: Site, missing_kernels: dict[str, list[str]]) -> dict[str, Any]:
+def provenance(site: Site, configured: Mapping[str, Any]) -> dict[str, Any]:
     """The part of the manifest that is known before there is a wheel."""
     plan, facts, sources = site.plan, site.tools.facts, site.sources
     edits = sources.origin.get("edits", {}) | sources.tree.edits
@@ -60,10 +61,15 @@ def provenance(site: Site, missing_kernels: dict[str, list[str]]) -> dict[str, A
             "recipe": public_recipe(plan.toolchain),
             "recipe_key": keep_recipe(site.runner, plan.toolchain),
         },
+        "host_compiler": {
+            "family": site.host_compiler.family,
+            "version": site.host_compiler.version,
+            "digest": site.host_compiler.digest,
+        },
         "environment": site.runner.redact.variables(site.environment),
         "cmake": site.runner.redact.variables(plan.pin.cmake),
-        "features_off": plan.features_off,
-        "missing_kernels": missing_kernels,
+        "features_off": features.features_off(plan, configured),
+        "missing_kernels": configured.get("missing_kernels", {}),
         "run_requirements": list(map(site.runner.redact, plan.pin.run_requirements)),
     }
 
@@ -117,7 +123,8 @@ def finish(
             "bundled": needs.bundled,
         }
         wheel = destination / "-".join([name, site.version, *tags])
-        files = seal(unpacked, content, wheel, site.plan.jobs.count if site.plan.speedups else 1)
+        threads = site.plan.jobs.count if site.plan.speedups else 1
+        files = seal(unpacked, content, wheel, threads, None if site.variant else site.runner.warn)
     finally:
         site.runner.discard(scratch)
     return Done(files, {"wheel": wheel.name})
@@ -134,7 +141,8 @@ def package(
         site.runner.discard(stale)
     folder = fresh_folder(site.folders.top / "raw")
     try:
-        raw = backend.make_wheel(site, site.view.adding(Mount(folder, "raw")), folder)
+        with site.sources.tree.being_built(PACKAGE):
+            raw = backend.make_wheel(site, site.view.adding(Mount(folder, "raw")), folder)
         if str(parse_wheel_filename(raw.name)[1]) != site.version:
             raise BuildFailed(
                 f"the back end made {raw.name}, and not version {site.version}",

@@ -32,6 +32,14 @@ HIP_CLANG_FLAGS = ("-Rpass-missed=transform-warning|unroll",)
 
 
 @dataclass(frozen=True)
+class AutomaticRevision:
+    """The revision is chosen once the source is known."""
+
+    folders: tuple[Path, ...] = ()
+    """Further places, beside the workspace, whose wheels' names are taken."""
+
+
+@dataclass(frozen=True)
 class Plan:
     """All that decides one wheel."""
 
@@ -42,12 +50,14 @@ class Plan:
     jobs: Jobs
     profile: str = "release"
     revision: int = 1
+    automatic_revision: AutomaticRevision | None = None
     source: str | None = None
     commit: str | None = None
     until: str = "verify"
     only: tuple[str, ...] = ()
     allow_other_versions: bool = False
     allow_missing_kernels: bool = False
+    strict_features: bool = False
     speedups: bool = True
     simulate: bool = True
     """Whether ROCm and the wheel are tried on a simulated card."""
@@ -110,7 +120,9 @@ class Plan:
         return {name: value for each in own for name, value in each.items()}
 
     def version(self, public: str, rocm: str) -> str:
-        return wheel_version(public, minor(rocm), self.targets, self.profile, self.revision)
+        return wheel_version(
+            public, minor(rocm), self.targets, self.profile, self.revision, self.pin.label
+        )
 
 
 def version_variables(version: str) -> dict[str, str]:

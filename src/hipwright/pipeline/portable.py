@@ -109,7 +109,6 @@ class PortableBuild:
         if not site.variant:
             return compiled.package_own()
         stages = self._stages_in(f"{site.variant}/stages.json")
-        stages.before_work = self._stages.before_work
         key, objects = digest(compiled.key, python.version), compiled.configured["objects"]
         libraries = stages.run(
             "compile", key, lambda: compile_bindings(self._site, objects, python)
@@ -118,7 +117,7 @@ class PortableBuild:
         def stamp(info: Path) -> None:
             put_in_bindings(site, libraries, info.parent)
 
-        content = provenance(site, compiled.configured["missing_kernels"])
+        content = provenance(site, compiled.configured)
         folder = site.folders.top / site.variant
         made = stages.run(
             "package", digest(key, content), lambda: package(site, content, folder, stamp)
@@ -140,7 +139,7 @@ class PortableBuild:
                 "libstdc++": GLIBCXX,
                 "runtime": self._runtime.version,
             }
-            return Done(seal(top, content, wheel, site.plan.jobs.count))
+            return Done(seal(top, content, wheel, site.plan.jobs.count, site.runner.warn))
         finally:
             site.runner.discard(scratch)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from hipwright.files import digest
 from hipwright.pipeline.host_compiler import HostCompiler, choose_host_compiler
+from hipwright.pipeline.journal import keeping_journal
 from hipwright.pipeline.plan import Plan, version_variables
 from hipwright.runner import Runner
 from hipwright.source import era
@@ -95,6 +96,8 @@ class Site:
     folders: Folders
     tools: Tools
     sources: Sources
+    is_users: bool = False
+    """What a user's shell writes into the tree is no output."""
     variant: str = ""
     """Names the Python of `tools`, where that is not the toolchain's own."""
 
@@ -154,6 +157,10 @@ class Site:
         )
         if self.plan.patches_on("rocm"):
             view = self._onto_shadow(view)
+        if not self.is_users:
+            view = keeping_journal(
+                self.runner, view, self.folders.tree, self.tools.facts.host_digest
+            )
         # The workspace may lie inside someone's repository, whose commit is not this tree's.
         above = os.path.dirname(view.path(self.folders.tree))
         view = view.adding(HOME=view.path(self.folders.tools), GIT_CEILING_DIRECTORIES=above)
@@ -172,8 +179,9 @@ class Site:
 
     def in_tree(self, paths: Iterable[str]) -> list[str]:
         """Those of the build's paths that lie in the tree, relative to it."""
-        tree, found = self.folders.tree, set(map(self.host_path, paths))
-        return sorted(str(each.relative_to(tree)) for each in found if each.is_relative_to(tree))
+        top = f"{self._tree_inside}/"
+        found = {os.path.normpath(os.path.join(top, "build", each)) for each in paths}
+        return sorted(each.removeprefix(top) for each in found if each.startswith(top))
 
     @cached_property
     def settings_key(self) -> str:

@@ -12,6 +12,7 @@ from hipwright.process import Command
 from hipwright.runner import Runner
 from hipwright.source.checkout import Checkout
 from hipwright.source.hipify import hipify
+from hipwright.source.outputs import place_to_set_aside
 from hipwright.source.patching import apply_patch
 from hipwright.source.snapshot import Seen, keeping_times, snapshot
 from hipwright.source.tree import Tree
@@ -93,6 +94,19 @@ class SourceStages:
             (folder / each).mkdir(parents=True, exist_ok=True)
         write_text(folder / "HEAD", f"{origin['commit']}\n")
 
+    def _open_tree(self, generated: list[str]) -> Tree:
+        folder = self.folders.tree
+        tree = Tree(folder, self.folders.tree_state, generated, self.runner.warn)
+        if not tree.is_unaccounted:
+            return tree
+        self.runner.discard(self.folders.build)
+        kept = folder.rename(place_to_set_aside(folder) / folder.name)
+        self.runner.warn(
+            f"the record of {folder} is lost, so the tree is made again. The old one is kept, "
+            f"and `diff -r {kept} {folder}` shows any edits of yours"
+        )
+        return self._open_tree(generated)
+
     def _hipify_key(self, patch_key: str, tree: Tree) -> str:
         patches = [each.sha256 for each in self.plan.patches_on("hipified")]
         return digest(patch_key, tree.edits, *patches)
@@ -103,7 +117,7 @@ class SourceStages:
         on_rocm: dict[str, str] = {}
         with self.stages.timed("checkout") as report:
             origin = self.checkout.fetch()
-            tree = Tree(self.folders.tree, self.folders.tree_state, generated)
+            tree = self._open_tree(generated)
             keys = {"checkout": digest(origin, generated)}
             keys["patch"] = digest(
                 keys["checkout"], [(p.name, p.sha256) for p in self.plan.patches_on("source")]

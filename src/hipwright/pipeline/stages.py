@@ -67,8 +67,8 @@ class Stages:
         return dict(self._done.get(name, {}).get("facts", {}))
 
     def forget(self, *names: str) -> None:
-        self._done = {name: each for name, each in self._done.items() if name not in names}
-        self._save()
+        if [self._done.pop(name) for name in names if name in self._done]:
+            self._save()
 
     def finish(self, name: str, key: str, done: Done) -> None:
         # Relative paths, so that a workspace can be moved.
@@ -95,11 +95,16 @@ class Stages:
             f"{name}: {'done already' if report.skipped else f'{report.seconds:.1f} s'}"
         )
 
+    def ensure(self, name: str, key: str, action: Callable[[], Done]) -> bool:
+        """True if it was done already."""
+        if self.is_done(name, key):
+            return True
+        self.before_work()
+        self.forget(name)
+        self.finish(name, key, action())
+        return False
+
     def run(self, name: str, key: str, action: Callable[[], Done]) -> dict[str, Any]:
         with self.timed(name) as report:
-            report.skipped = self.is_done(name, key)
-            if not report.skipped:
-                self.before_work()
-                self.forget(name)
-                self.finish(name, key, action())
+            report.skipped = self.ensure(name, key, action)
         return self.facts(name)

@@ -67,6 +67,13 @@ Commit = Annotated[
 Sha256 = Annotated[
     str, matching(r"[0-9a-fA-F]{64}", "64 hexadecimal digits"), AfterValidator(str.lower)
 ]
+Label = Annotated[
+    str,
+    matching(
+        r"(?!.*(gfx|rocm))[a-z][a-z0-9]{0,31}",
+        "up to 32 small letters and digits, with a letter first and without gfx or rocm",
+    ),
+]
 MinorVersion = Annotated[str, matching(r"\d+(\.\d+){1,2}", "a version such as 6.4")]
 PublicVersion = Annotated[str, AfterValidator(_public_version)]
 Releases = Annotated[str, AfterValidator(lambda text: str(SpecifierSet(text)))]

@@ -13,6 +13,7 @@ from hipwright.recipe.catalog import COMPANIONS, PATCHES, PINS, TOOLCHAINS
 from hipwright.recipe.fields import (
     Gibibytes,
     InnerPath,
+    Label,
     MinorVersion,
     PublicVersion,
     Reason,
@@ -83,6 +84,8 @@ class Pin(Versioned):
     version: PublicVersion | None = None
     releases: Releases | None = None
     """Those whose source it should fit too, so that `pin-add` extends it for them."""
+    label: Label | None = None
+    """Goes into the wheel's version, to tell a fork from stock torch."""
     source: Source
     toolchain: ToolchainRecipe
     host_compiler: Literal["default", "clang"] = "default"

@@ -56,7 +56,7 @@ def _made(runner: Runner, area: Area) -> Iterator[Path]:
 
 def _hand_edits(top: Path) -> list[str]:
     folders = Folders(top)
-    return list(Tree(folders.tree, folders.tree_state).edits) if folders.tree_state.exists() else []
+    return list(Tree(folders.tree, folders.tree_state).edits) if folders.tree.is_dir() else []
 
 
 def _remove_whole(path: Path) -> None:

@@ -1,6 +1,5 @@
 """A torch wheel with its companions, and the choice of one among those of the workspace."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,10 +10,11 @@ from packaging.version import Version
 from pydantic import BaseModel
 
 from hipwright.errors import BadInput
+from hipwright.files import read_state
 from hipwright.recipe.fields import Requirement
 from hipwright.recipe.gfx import Target
 from hipwright.recipe.yamlfile import validate
-from hipwright.wheels.manifest import Targets, read_manifest, requirements_of
+from hipwright.wheels.manifest import FORMAT, Targets, read_manifest, requirements_of
 from hipwright.workspace import Workspace
 
 
@@ -125,7 +125,7 @@ def newest_wheel(
 ) -> Path:
     """The torch wheel that was built last, among those that fit."""
     manifests = {
-        wheel: json.loads(wheel.with_suffix(".json").read_bytes())
+        wheel: read_state(wheel.with_suffix(".json"), FORMAT) or read_manifest(wheel)
         for wheel in workspace.area("wheels").glob("*/*.whl")
         if wheel.with_suffix(".json").exists()
     }

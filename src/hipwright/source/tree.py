@@ -6,14 +6,22 @@ move into the tree, so it is never half patched, and ninja rebuilds no more than
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from hipwright.errors import BadInput
+from hipwright.errors import BadInput, BuildFailed
 from hipwright.files import Record, remove
-from hipwright.source.snapshot import Seen, copy_file, files_in, look, stamp_of
+from hipwright.source.outputs import COMPILE, PACKAGE, Outputs
+from hipwright.source.snapshot import (
+    Seen,
+    copy_file,
+    files_in,
+    fingerprint,
+    keeping_times,
+    stamp_of,
+)
 
 FORMAT = 1
 # An sdist comes with these, and setuptools writes them again in each build.
@@ -29,47 +37,90 @@ class _File(NamedTuple):
     """The content before hipify. A hand edit stays valid while this stays the same."""
 
 
+class TreeEdited(BuildFailed):
+    """Somebody changed the tree during a stage, whose result therefore does not count."""
+
+
 class Tree:
     def __init__(
-        self, folder: Path, state_file: Path, generated: Collection[str] | None = None
+        self,
+        folder: Path,
+        state_file: Path,
+        generated: Collection[str] | None = None,
+        warn: Callable[[str], None] = lambda _: None,
     ) -> None:
         """Look at a tree. `generated` names files that a later step writes, so it ignores them."""
         self.folder = folder
+        folder.mkdir(parents=True, exist_ok=True)
         self._record = Record(state_file, FORMAT)
         state = self._record.content
         self._generated = list(state.get("generated", []) if generated is None else generated)
         self._ignored = {"build", *self._generated}
-        for name in set(state.get("generated", [])) - self._ignored:
-            remove(folder / name)
         self._files = {name: _File(*each) for name, each in state.get("files", {}).items()}
-        self._outputs: list[str] | None = state.get("outputs")
+        incoming = state.get("incoming", {})
+        self._rewritten: set[str] = set()
+        """Sources that the build has written over, as PyTorch's does with its LICENSE."""
+        self.outputs = Outputs(folder, warn)
+        self.outputs.absorb(self._files.keys() | incoming.keys())
+        self.outputs.remove(set(state.get("generated", [])) - self._ignored)
+        self.outputs.set_aside([each for each in self._generated if self._was_edited(each)])
+        if "outputs" in state:
+            self._migrate(state["outputs"])
         self.is_whole = bool(self._files) and "incoming" not in state
-        folder.mkdir(parents=True, exist_ok=True)
+        is_current = not {"incoming", "outputs"} & state.keys()
         self._saved = (
-            None if "incoming" in state else self._state({}) | {"generated": state.get("generated")}
+            self._state({}) | {"generated": state.get("generated")} if is_current else None
         )
-        self._scan(state.get("incoming", {}))
+        self._scan(incoming)
+        self.is_unaccounted = bool(self._files) and not state
+        """Its record is lost, so there is no telling what in it was edited by hand."""
+
+    def _was_edited(self, name: str) -> bool:
+        path = self.folder / name
+        return (
+            name in self._files and path.is_file() and fingerprint(path) != self._files[name].clean
+        )
+
+    def _migrate(self, outputs: list[str] | None) -> None:
+        """The record once listed the outputs too, or had None after a build that was killed."""
+        self.outputs.adopt(self._present() - set(self._files) if outputs is None else outputs)
+
+    def _present(self) -> set[str]:
+        return set(files_in(self.folder, self._ignored)).difference(self.outputs.writers)
 
     def _scan(self, incoming: dict[str, list[str]]) -> None:
-        present = set(files_in(self.folder, self._ignored))
+        present = self._present()
         for name in set(self._files) - present:
             was_added_by_hand = self._files.pop(name).clean is None
             self.is_whole = self.is_whole and was_added_by_hand
-        # After a build that was killed, there is no telling its outputs from added files.
-        added = set() if self._outputs is None else present - set(self._outputs)
-        for name in added | (present & {*self._files, *incoming}):
+        for name in present:
             known = self._files.get(name, _File("", "", None, None))
             is_same = known.stamp == stamp_of(f"{self.folder}/{name}") or _REWRITTEN.search(name)
             if is_same and name not in incoming:
                 continue
-            seen = look(self.folder / name, Seen(known.content, known.stamp))
+            # Also with the same content: a compiler may have read another in between.
+            seen = self._touched(name, fingerprint(self.folder / name))
             if name in incoming and seen.content == incoming[name][0]:
                 known = known._replace(clean=seen.content, base=incoming[name][1])
-            elif seen.content != known.content:
-                seen = self._touched(name, seen.content)
             self._files[name] = known._replace(content=seen.content, stamp=seen.stamp)
-        if self._outputs is None:
-            self._outputs = sorted(present - set(self._files))
+
+    def _has_changed(self, name: str) -> bool:
+        """A change time alone is no sign, since `cmake --install` sets modes."""
+        known, stamp = self._files[name], stamp_of(f"{self.folder}/{name}")
+        return stamp != known.stamp and (
+            stamp.split()[:2] != known.stamp.split()[:2]
+            or fingerprint(self.folder / name) != known.content
+        )
+
+    def _require_unchanged(self) -> None:
+        present = self._present()
+        changed = present.symmetric_difference(self._files)
+        changed.update(filter(self._has_changed, present.intersection(self._files)))
+        if names := sorted(n for n in changed - self._rewritten if not _REWRITTEN.search(n)):
+            raise TreeEdited(
+                f"{len(names)} files of the tree changed during the build: {', '.join(names[:5])}",
+                "Nothing was lost. Run again when the tree is at rest.",
+            )
 
     def _touched(self, name: str, content: str) -> Seen:
         """Give a changed file a new time, which is all that ninja goes by."""
@@ -77,8 +128,7 @@ class Tree:
         return Seen(content, stamp_of(self.folder / name))
 
     def _state(self, further: Mapping[str, object]) -> dict[str, object]:
-        state = {"format": FORMAT, "files": dict(self._files), "outputs": self._outputs}
-        return {**state, "generated": self._generated, **further}
+        return {"files": dict(self._files), "generated": self._generated, **further}
 
     def save(self, **further: object) -> None:
         state = self._state(further)
@@ -103,6 +153,7 @@ class Tree:
 
     def update(self, scratch: Path, before: Mapping[str, Seen], after: Mapping[str, Seen]) -> None:
         """Take over the scratch folder's files. `before` is from before hand edits and hipify."""
+        self._require_unchanged()
         edits = self.edits
         wanted = {name: seen.content for name, seen in after.items() if name not in self._ignored}
         bases = wanted | {name: before[name].content for name in wanted if name in before}
@@ -121,12 +172,15 @@ class Tree:
         changed = [
             name for name in wanted if wanted[name] != current.get(name) and name not in kept
         ]
+        self.outputs.remove(self.outputs.writers.keys() & wanted.keys())
         self.save(
             incoming={name: [wanted[name], bases[name]] for name in changed if name not in edits}
         )
         for name in set(self._files) - set(wanted) - set(edits):
             remove(self.folder / name)
             del self._files[name]
+            with suppress(OSError):
+                os.removedirs((self.folder / name).parent)
         for name in changed:
             path = self.folder / name
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -141,25 +195,18 @@ class Tree:
         self.save()
 
     @contextmanager
-    def being_built(self) -> Iterator[Callable[[], None]]:
-        """Files that appear once the yielded function is called are outputs, and not hand edits."""
-        has_begun = False
-
-        def begin() -> None:
-            nonlocal has_begun
-            has_begun = True
-            self.save(outputs=None)
-
+    def being_built(self, stage: str, declared: Sequence[str] = ()) -> Iterator[None]:
+        """Wrap a stage's commands. What it wrote last time is removed first, but for ninja's."""
+        earlier = [] if stage == COMPILE else [*self.outputs.of(stage), *declared]
         try:
-            yield begin
+            with keeping_times(self.folder / name for name in earlier if stage != PACKAGE):
+                self.outputs.remove(set(earlier))
+                self.outputs.begin(stage, declared)
+                yield
         finally:
-            if has_begun:
-                present = set(files_in(self.folder, self._ignored))
-                self._outputs = sorted(present - set(self._files))
-                self.save()
+            self._rewritten |= self.outputs.absorb(self._files)
+        self._require_unchanged()
 
-    def remove_built_libraries(self) -> None:
-        """PyTorch installs into its own tree, and packages whatever it finds there."""
-        for name in self._outputs or ():
-            if re.search(r"\.(a|so[\d.]*)$", name):
-                remove(self.folder / name)
+    def remove_installed(self) -> None:
+        """A first build has none of these files until its end."""
+        self.outputs.remove(self.outputs.of(PACKAGE))

@@ -121,6 +121,13 @@ class Job:
         }
 
 
+def _leave_journal() -> None:
+    """An object in the build folder needs no entry, and gcc has a better use for LD_PRELOAD."""
+    if os.environ.pop("HIPWRIGHT_WRITTEN", None):
+        others = os.environ.pop("LD_PRELOAD", "").partition(" ")[2]
+        os.environ.update({"LD_PRELOAD": others} if others else {})
+
+
 def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
     kind, command = arguments[0], arguments[1:]
     os.environ.pop("CCACHE_DISABLE", None)
@@ -136,6 +143,8 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
     output = os.path.abspath(output)
     name = os.path.relpath(output, settings["tree"])
     key = hashlib.sha256(os.fsencode(name)).hexdigest()
+    if name.startswith("build/"):
+        _leave_journal()
     if "-MD" not in command:
         command += ["-MD", "-MT", output, "-MF", output + ".d"]
     started = time.time()
