@@ -23,6 +23,8 @@ from hipwright.pipeline.site import Site
 from hipwright.pipeline.storage import with_box
 from hipwright.runner import Runner
 
+CLIENT_MARK = "cluster-client"
+"""A file beside the client's own tree, with the name of its round."""
 _POLL_SECONDS = 0.2
 
 
@@ -109,7 +111,14 @@ def _hold(
 
 def prepare(name: str, plan: Plan, wanted: dict[str, Any]) -> dict[str, Any]:
     """The tree stays locked and ready for as long as the client keeps this task's result."""
+    from distributed import secede
+
     run, is_over = at_home(plan), unwanted()
+    mark = run[0].workspace.area("trees") / plan.folder_name / CLIENT_MARK
+    if mark.is_file() and mark.read_text() == name:
+        return {"refusal": "it would wait for this run's own tree. Give it another HIPWRIGHT_HOME"}
+    # This can wait for another client's tree, and that client's batches need the thread.
+    secede()  # type: ignore[no-untyped-call, unused-ignore]
     answer: Future[dict[str, Any]] = Future()
 
     def hold() -> None:

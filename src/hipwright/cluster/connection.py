@@ -2,20 +2,54 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 from urllib.parse import urlsplit
 
 from hipwright.cluster.identity import code_digest
+from hipwright.cluster.tasks import WAITS
 from hipwright.errors import BadInput, MachineLacks
 from hipwright.runner import Observer
 
 _SECONDS_TO_ANSWER = 10
 _DEFAULT_PORT = 8786
-_HOW_TO_ADD = "On each machine: pip install '.[cluster]' in a clone, then: dask worker"
+_HOW_TO_INSTALL = "pip install '.[cluster]' in the same clone"
+
+
+def _version_fault(found: object) -> str | None:
+    if found == (own := version("hipwright")):
+        return None
+    if isinstance(found, str | PackageNotFoundError):
+        has = f"hipwright {found}" if isinstance(found, str) else "no hipwright"
+        return f"it has {has}, and this is {own}"
+    return _failure(found)
+
+
+def _code_fault(found: object) -> str | None:
+    if found == code_digest():
+        return None
+    if isinstance(found, str | ImportError):
+        return f"its hipwright {version('hipwright')} has other code than this"
+    return _failure(found)
+
+
+def _failure(error: object) -> str:
+    if isinstance(error, OSError):
+        return (
+            f"the scheduler cannot reach it ({error}). "
+            "Check its --host or --contact-address, and the firewall"
+        )
+    return f"it failed with {type(error).__name__}: {error}"
+
+
+# The standard library's function first: a process without hipwright can unpickle only that.
+_CHECKS: list[tuple[tuple[object, ...], Callable[[object], str | None]]] = [
+    ((version, "hipwright"), _version_fault),
+    ((code_digest,), _code_fault),
+]
 
 
 @dataclass
@@ -23,6 +57,8 @@ class Cluster:
     client: Any
     address: str
     left_out: dict[str, str] = field(default_factory=dict)
+    lives: dict[str, str] = field(default_factory=dict)
+    """For each worker's address, a name that changes when a new process takes the address."""
     _fit: set[str] = field(default_factory=set)
     _is_silent: bool = False
     _is_lost: bool = False
@@ -51,27 +87,60 @@ class Cluster:
         self._fit.discard(worker)
         observer.warn(f"worker {worker} is left out: {reason}")
 
-    def _ask(self, workers: list[str], *call: object) -> dict[str, object]:
-        return dict(self.client.run(*call, workers=workers, on_error="return")) if workers else {}
+    def check_scheduler(self) -> None:
+        """It unpickles each task, so it needs hipwright as a worker does."""
+        for call, fault_in in _CHECKS:
+            try:
+                found = self.client.run_on_scheduler(*call)
+            except OSError as error:
+                raise MachineLacks(
+                    f"the Dask scheduler at {self.address} stopped: {error}"
+                ) from None
+            except Exception as error:
+                found = error
+            if fault := fault_in(found):
+                raise MachineLacks(
+                    f"the Dask scheduler at {self.address} cannot be used: {fault}",
+                    f"On its machine: {_HOW_TO_INSTALL}, and start it again.",
+                )
+
+    def relay_waits(self, observer: Observer) -> None:
+        def hear(event: tuple[float, dict[str, str]]) -> None:
+            if (message := event[1])["task"] in self.client.futures:
+                observer.note(f"worker {message['worker']} is {message['text']}")
+
+        self.client.subscribe_topic(WAITS, hear)
+
+    def _notice_restarts(self) -> None:
+        """Dask makes a new scratch folder for each worker process."""
+        for worker, about in self.client.scheduler_info(n_workers=-1)["workers"].items():
+            if self.lives.get(worker) != about["local_directory"]:
+                self.lives[worker] = about["local_directory"]
+                self._fit.discard(worker)
+                self.left_out.pop(worker, None)
+
+    def _admit(self, new: list[str], observer: Observer) -> None:
+        for call, fault_in in _CHECKS:
+            answers = self.client.run(*call, workers=new, on_error="return") if new else {}
+            for worker, found in answers.items():
+                if fault := fault_in(found):
+                    self.leave_out(observer, worker, fault)
+            new = [each for each in new if each not in self.left_out]
+        self._fit.update(new)
 
     def workers(self, observer: Observer) -> dict[str, int]:
-        """The threads of each worker that runs this hipwright. New ones are asked once."""
-        if self.is_lost(observer):
+        """The threads of each worker that runs this hipwright. Each process is asked once."""
+        if self.is_lost(observer) or not (threads := self.threads()):
             return {}
-        threads = self.threads()
-        new = [each for each in threads if each not in self._fit and each not in self.left_out]
-        own = version("hipwright")
-        # The standard library's function first: a worker without hipwright can unpickle only that.
-        for worker, found in self._ask(new, version, "hipwright").items():
-            if found != own:
-                has = f"hipwright {found}" if isinstance(found, str) else "no hipwright"
-                self.leave_out(observer, worker, f"it has {has}, and this is {own}")
-        rest = [each for each in new if each not in self.left_out]
-        for worker, found in self._ask(rest, code_digest).items():
-            if found == code_digest():
-                self._fit.add(worker)
-            else:
-                self.leave_out(observer, worker, f"its hipwright {own} has other code than this")
+        try:
+            self._notice_restarts()
+            self._admit(list(threads.keys() - self._fit - self.left_out.keys()), observer)
+        except Exception:
+            # It is the scheduler's loss only if that no longer answers at all.
+            self.threads()
+            if not self.is_lost(observer):
+                raise
+            return {}
         return {each: count for each, count in threads.items() if each in self._fit}
 
 
@@ -122,7 +191,12 @@ def connected(text: str, observer: Observer) -> Iterator[Cluster]:
         ) from error
     with client:
         cluster = Cluster(client, address)
+        cluster.check_scheduler()
+        cluster.relay_waits(observer)
         if not cluster.workers(observer):
             has = "no worker that can be used" if cluster.left_out else "no workers"
-            raise MachineLacks(f"the cluster at {address} has {has}", f"{_HOW_TO_ADD} {address}")
+            raise MachineLacks(
+                f"the cluster at {address} has {has}",
+                f"On each machine: {_HOW_TO_INSTALL}, then: dask worker {address}",
+            )
         yield cluster

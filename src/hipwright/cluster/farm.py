@@ -20,7 +20,7 @@ from hipwright.compiler.costs import Cost, keep_record
 from hipwright.compiler.progress import Estimate
 from hipwright.compiler.schedule import best_order
 from hipwright.errors import CommandFailed, MachineLacks
-from hipwright.files import replacing
+from hipwright.files import replacing, write_text
 from hipwright.pipeline import ninja
 from hipwright.pipeline.launcher import CACHE_DOWN
 from hipwright.pipeline.ninja import Object
@@ -31,6 +31,7 @@ BATCH_SECONDS = 15
 """Long enough to hide a batch's start, and short enough to lose with a worker."""
 _POLL_SECONDS = 0.05
 _SECONDS_BETWEEN_ROLL_CALLS = 1
+_SECONDS_TO_RESTART = 30
 _ENTRY_NAME = re.compile(r"\w+/\w+", re.ASCII)
 
 
@@ -53,12 +54,14 @@ class _Round:
         self._wanted = {"identity": identity.build_of(site)}
         self._names = [each["object"] for each in objects]
         self._posts: dict[str, Any] = {}
+        self._lives: dict[str, str | None] = {}
         self._preparing: set[str] = set()
         self._ready: set[str] = set()
         self._threads: dict[str, int] = {}
         self._queue: deque[list[str]] = deque()
         self._under_way: dict[Any, tuple[list[str], set[str]]] = {}
-        self._called = -math.inf
+        self._called = self._last_loss = -math.inf
+        write_text(site.folders.top / compile_worker.CLIENT_MARK, self._name)
 
     def call_roll(self) -> None:
         """Invite the workers that are new, and do without those that are gone."""
@@ -66,7 +69,12 @@ class _Round:
         self._threads, self._called = self._cluster.workers(runner.observer), time.monotonic()
         if self._cluster.is_lost(runner.observer):
             return
+        lives = self._cluster.lives
+        for worker, life in list(self._lives.items()):
+            if worker not in self._threads or lives.get(worker) != life:
+                self._forget(worker)
         for worker in self._threads.keys() - self._posts.keys():
+            self._lives[worker] = lives.get(worker)
             share = self._threads[worker] / sum(self._threads.values())
             wanted = {**self._wanted, "objects": self._names, "share": share}
             self._preparing.add(worker)
@@ -78,9 +86,14 @@ class _Round:
                 workers=[worker],
                 pure=False,
             )
-        for worker in (self._ready | self._preparing) - self._threads.keys():
-            runner.warn(f"worker {worker} is gone. Its batches go to the others")
+
+    def _forget(self, worker: str) -> None:
+        """A process that takes its address later is a new worker."""
+        if worker in self._ready | self._preparing:
+            self._site.runner.warn(f"worker {worker} is gone. Its batches are handed out again")
+            self._last_loss = time.monotonic()
             self._drop(worker)
+        del self._posts[worker], self._lives[worker]
 
     def _drop(self, worker: str) -> None:
         self._preparing.discard(worker)
@@ -143,16 +156,20 @@ class _Round:
             if "refusal" not in result:
                 self._bring_home(result, result["worker"])
                 yield from batch
-            elif result.get("worker") in self._ready:
+            elif worker := result.get("worker"):
                 self._queue.appendleft(batch)
-                self._refused(result["worker"], result["refusal"])
+                # A worker that has just restarted gets its old batch from Dask, and has no tree.
+                self.call_roll()
+                if worker in self._ready:
+                    self._refused(worker, result["refusal"])
 
     def run(self, costs: Mapping[str, Cost]) -> None:
         runner = self._site.runner
         self._queue.extend(batches(costs, max(1, sum(self._threads.values()))))
         estimate = Estimate(runner.observer, {name: each.seconds for name, each in costs.items()})
         while not self._cluster.is_lost(runner.observer) and (self._queue or self._under_way):
-            if not (self._ready or self._preparing):
+            may_return = time.monotonic() < self._last_loss + _SECONDS_TO_RESTART
+            if not (self._ready or self._preparing or may_return):
                 runner.warn("no worker is left, so this machine compiles the rest")
                 break
             self._welcome()

@@ -17,12 +17,19 @@ from hipwright.workspace import Workspace
 
 _log = logging.getLogger("distributed.worker.hipwright")
 _SECONDS_TO_FETCH = 120
+WAITS = "hipwright-waits"
+"""The topic of the events with which a worker tells a client what its task waits for."""
 _GIVEN_UP = ("cancelled", "released", "forgotten")
 
 
 class _WorkersLog:
+    def __init__(self, worker: Any) -> None:
+        self._worker, self._task = worker, worker.get_current_task()
+
     def note(self, text: str) -> None:
         _log.info("%s", text)
+        if text.startswith("waiting "):
+            self._worker.log_event(WAITS, {"task": self._task, "text": text})
 
     def warn(self, text: str) -> None:
         _log.warning("%s", text)
@@ -58,7 +65,8 @@ def at_home(plan: Plan) -> tuple[Runner, Plan]:
     worker = _worker()
     jobs = Jobs(worker.state.nthreads, "the worker's threads", worker.memory_manager.memory_limit)
     workspace = Workspace.from_environment()
-    runner = Runner(workspace, _WorkersLog(), plan.name, plan.environment(), workspace.area("logs"))
+    observer = _WorkersLog(worker)
+    runner = Runner(workspace, observer, plan.name, plan.environment(), workspace.area("logs"))
     return runner, replace(plan, jobs=jobs)
 
 
