@@ -1,13 +1,17 @@
-"""Fetching over HTTP: a quick check of an address, and a download that resumes."""
+"""Fetching over HTTP: logins, a quick check of an address, and a download that resumes."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import requests
 import urllib3
+from requests.auth import HTTPBasicAuth
 
 from hipwright.errors import BadInput, BuildFailed, Unreachable
 from hipwright.files import sha256_of
@@ -21,13 +25,48 @@ class _Passing(Unreachable):
     """A fault that another try may not meet."""
 
 
+@dataclass(frozen=True)
+class Login:
+    url: str
+    """An address on the server that it is for."""
+    user: str = field(repr=False)
+    password: str = field(repr=False)
+
+    @classmethod
+    def in_address(cls, url: str) -> "Login | None":
+        """A user with no password is a token, as it is for pip."""
+        parts = urlsplit(url)
+        if not (parts.username or parts.password):
+            return None
+        return cls(public_url(url), unquote(parts.username or ""), unquote(parts.password or ""))
+
+
+def auth_for(url: str, login: Login | None) -> HTTPBasicAuth | None:
+    """A login goes to its own scheme, host and port, by the rule that requests has for redirects.
+
+    Where this is None, requests looks in ~/.netrc. That also wins over a user with no password.
+    """
+    if not login or (not login.password and requests.utils.get_netrc_auth(url)):
+        return None
+    try:
+        if not requests.Session().should_strip_auth(login.url, url):  # type: ignore[no-untyped-call, unused-ignore]
+            return HTTPBasicAuth(os.fsencode(login.user), os.fsencode(login.password))
+    except ValueError:
+        # A port that is no number, which the request itself then reports.
+        pass
+    return None
+
+
 @contextmanager
-def _get(url: str, offset: int = 0) -> Iterator[requests.Response]:
+def _get(url: str, offset: int = 0, login: Login | None = None) -> Iterator[requests.Response]:
     # A server may otherwise compress or unpack an archive on the way, and change its digest.
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={offset}-"} if offset else {})
     problem = f"cannot fetch {public_url(url)}"
+    auth = auth_for(url, login)
     try:
-        with requests.get(url, headers=headers, stream=True, timeout=_TIMEOUT) as response:
+        with requests.get(
+            url, headers=headers, auth=auth, stream=True, timeout=_TIMEOUT
+        ) as response:
             status = response.status_code
             if not response.ok and status != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
                 passing = status >= 500 or status == HTTPStatus.TOO_MANY_REQUESTS
@@ -59,22 +98,22 @@ def first_bytes(url: str, limit: int = 1) -> bytes:
     raise AssertionError
 
 
-def _append(url: str, partial: Path) -> None:
-    with _get(url, partial.stat().st_size) as response:
+def _append(url: str, partial: Path, login: Login | None) -> None:
+    with _get(url, partial.stat().st_size, login) as response:
         if response.ok:
             resumed = response.status_code == HTTPStatus.PARTIAL_CONTENT
             with partial.open("ab" if resumed else "wb") as file:
                 file.writelines(response.iter_content(16 * 1024))
 
 
-def download(url: str, sha256: str, destination: Path) -> None:
+def download(url: str, sha256: str, destination: Path, login: Login | None = None) -> None:
     """Fetch a file. What has arrived is kept for the next try, and for the next run."""
     partial = destination.with_name(destination.name + ".part")
     for last in _tries():
         partial.touch()
         was_whole_download = partial.stat().st_size == 0
         try:
-            _append(url, partial)
+            _append(url, partial, login)
         except _Passing:
             if last:
                 raise

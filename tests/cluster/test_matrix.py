@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from smoke_results import smoke_result
 from support import TEST_TOOLCHAIN, commit, write
 
 
@@ -11,7 +12,7 @@ def test_a_matrix_goes_on_past_a_failure_shares_host_code_publishes_and_resumes(
 ):
     good = project.pin(TEST_TOOLCHAIN, "good")
     commit(project.repo, {"CMakeLists.txt": 'message(FATAL_ERROR "<b>broken")'})
-    bad = project.pin(TEST_TOOLCHAIN, "<bad>", targets=["gfx906"])
+    bad = project.pin(TEST_TOOLCHAIN, "<bad>", targets=["gfx906"], version="1.0")
     file = good.with_name("matrix.yaml")
     file.write_text(yaml.safe_dump({"pins": [bad.name, good.name], "gfx": ["gfx906", "rx580"]}))
     flags = ["matrix", "--file", file, "--publish", "index", "--html", "table.html"]
@@ -25,7 +26,24 @@ def test_a_matrix_goes_on_past_a_failure_shares_host_code_publishes_and_resumes(
     page = Path("table.html").read_text()
     assert ("&lt;bad&gt;" in page, "<bad>" in page, "<b>" in page) == (True, False, False)
 
-    assert cli(*flags).out.count("up to date") == 2
+    wheel = Path(cells[2]["wheels"][0])
+    again = cli(*flags, "--url", "https://wheels.example.org", "--smoke", smoke_result(wheel))
+    assert again.out.count("up to date") == 2
+    assert again.out.count("https://wheels.example.org/rocm5.2/gfx") == 2
+    pages = [each.read_text() for each in sorted(Path("index").glob("*/gfx*/index.html"))]
+    assert ["ran on a real card" in each for each in pages] == [False, True]
+
+
+@pytest.mark.rocm
+def test_a_clash_that_only_the_trees_show_is_found_before_any_compile(cli, project, rocm_home):
+    stock = project.pin(TEST_TOOLCHAIN, "stock")
+    commit(project.repo, {"README.md": "A fork"})
+    pins = [str(stock), str(project.pin(TEST_TOOLCHAIN, "fork"))]
+    write(".", {"m.yaml": yaml.safe_dump({"pins": pins, "gfx": ["gfx906"]})})
+    result = cli("matrix", "--file", "m.yaml")
+    assert (result.status, "stock and fork would both make torch " in result.err) == (2, True)
+    assert "+rocm5.2.gfx906.1" in result.err
+    assert list(rocm_home.glob("trees/*/src/build/*")) == []
 
 
 PLAIN = "pins: [2.6.0-debian, 1.1.0a]\ngfx: [gfx906, 'gfx900,gfx908']\n"
@@ -43,6 +61,16 @@ def test_a_plan_shows_what_is_left_out(cli):
         ("gfx906", ""),
         ("gfx900,gfx908", "the pin cannot build it"),
     ]
+
+
+def test_pins_that_would_give_a_wheel_one_name_are_refused_in_the_plan(cli):
+    text = "pins: [2.6.0-debian, ./fork.yaml]\ngfx: [gfx906]\n"
+    write(".", {"fork.yaml": "extends: 2.6.0-debian\nfeatures: {USE_GLOO: false}"})
+    clash = plan(cli, text)
+    assert (clash.status, "both make torch 2.6.0+rocm6.4.gfx906.1" in clash.err) == (2, True)
+    write(".", {"fork.yaml": "extends: 2.6.0-debian\nversion: 2.6.1"})
+    plan(cli, text).ok()
+    assert "both make cupy 13." in plan(cli, text + "companions: [cupy]").err
 
 
 @pytest.mark.parametrize(

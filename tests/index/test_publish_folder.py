@@ -1,28 +1,22 @@
 import hashlib
 import html
 import json
-import os
 import re
 import shlex
 import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
 import pytest
 from pypi_simple import ProjectPage
+from smoke_results import smoke_result
 from support import HIPWRIGHT
-from tiny_wheels import VERSION, WheelMaker, write_wheel
+from tiny_wheels import VERSION, install
 
 from hipwright.files import locked, sha256_of
 
 pytestmark = pytest.mark.rocm
 INDEX = "rocm6.4/gfx906"
-
-
-@pytest.fixture
-def wheel(hipcc, tmp_path):
-    return WheelMaker(hipcc, tmp_path)
 
 
 @pytest.fixture
@@ -68,28 +62,6 @@ def listed(top):
     return sorted(names)
 
 
-def install(command, target, rival):
-    """Run a page's command, with a folder in the place of PyPI."""
-    tool, *words = shlex.split(command)
-    argv = [sys.executable, "-m", tool, *words, "--target", target, "--index-url", rival.as_uri()]
-    argv += ["--python", sys.executable, "--no-config"] if tool == "uv" else ["--upgrade"]
-    environment = {"PIP_CONFIG_FILE": os.devnull, "PIP_NO_CACHE_DIR": "1", "UV_NO_CACHE": "1"}
-    environment["PIP_DISABLE_PIP_VERSION_CHECK"] = "1"
-    done = subprocess.run(argv, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-
-
-@pytest.fixture
-def rival(tmp_path):
-    """An index with a newer torch, one of the same version, and a dependency."""
-    for name, version in [("torch", "9.0"), ("torch", "2.6.0"), ("six", "1.0")]:
-        folder = tmp_path / "rival" / name
-        write_wheel(folder, {f"{name}/__init__.py": "rival = True\n"}, name, version)
-        links = (f'<a href="{each.name}">{each.name}</a>' for each in folder.glob("*.whl"))
-        (folder / "index.html").write_text("<!doctype html>" + "".join(links))
-    return tmp_path / "rival"
-
-
 @pytest.mark.parametrize("tool", [0, 1], ids=["pip", "uv"])
 def test_the_pages_command_beats_pypi_and_upgrades(publish, wheel, top, rival, tmp_path, tool):
     vision = wheel(
@@ -124,6 +96,15 @@ def test_commands_pair_companions_with_their_torch_and_python(publish, wheel, to
     for_312, _, for_313, _ = (shlex.split(each)[4:] for each in commands(top))
     assert for_312 == [f"torch=={VERSION}", f"torchvision=={VERSION}"]
     assert for_313 == [f"torch=={newer}"]
+
+
+def test_a_labelled_fork_has_a_command_of_its_own(publish, wheel, top):
+    fork = VERSION.replace(".gfx", ".by.us.gfx")
+    publish(wheel(), wheel(version=fork), wheel("cupy")).ok()
+    assert [shlex.split(each)[4:] for each in commands(top)[::2]] == [
+        [f"torch=={VERSION}", f"cupy=={VERSION}"],
+        [f"torch=={fork}"],
+    ]
 
 
 def test_metadata_is_served_byte_for_byte(publish, wheel, top):
@@ -246,22 +227,6 @@ def test_publishes_at_once_all_end_up_listed(wheel, top):
     assert listed(top) == [each.name for each in files]
 
 
-def smoke_result(file, status="passed", target="gfx906", encoding="utf-8", **keys):
-    check = {"name": "matmul", "package": "torch", "device": "cuda:0", "seconds": 1}
-    result = {
-        "format": 1,
-        "ok": status == "passed",
-        "date": "2026-01-02",
-        "torch": VERSION,
-        "wheels": {file.name: sha256_of(file)},
-        "override": None,
-        "devices": [{"id": "cuda:0", "name": "Radeon VII", "target": target}],
-        "checks": [check | {"status": status}],
-    }
-    Path("smoke.json").write_text(json.dumps(result | keys), encoding)
-    return "smoke.json"
-
-
 @pytest.mark.parametrize(("status", "word"), [("passed", "passed"), ("wrong", "FAILED")])
 def test_a_smoke_result_is_shown_for_its_hash_alone(publish, wheel, top, status, word):
     file = wheel()
@@ -271,6 +236,61 @@ def test_a_smoke_result_is_shown_for_its_hash_alone(publish, wheel, top, status,
     publish(file).ok()
     assert page(top).count(f"smoke {word} on Radeon VII (gfx906), 2026-01-02: matmul") == 1
     assert page(top).count("not run on a GPU") == 1
+
+
+def proved(top):
+    return re.findall("<strong>(.*)</dd>", page(top).replace("</strong>", ""))
+
+
+@pytest.mark.parametrize(
+    ("status", "level", "words"),
+    [
+        ("not simulated", "launches on a simulated card", "launched, with no values: matmul"),
+        ("passed", "computes on a simulated card", "right values: matmul"),
+        ("error", "holds code, but a check below failed", "FAILED: matmul"),
+    ],
+)
+def test_a_simulated_result_is_never_a_run_on_a_gpu(publish, wheel, top, status, level, words):
+    file = wheel()
+    for _ in range(2):
+        publish(file, "--smoke", smoke_result(file, status, simulated="gfx906")).ok()
+    assert (proved(top), "not run on a GPU" in page(top)) == ([level], True)
+    assert page(top).count(f"smoke on a simulated gfx906, 2026-01-02; {words}") == 1
+    record = json.loads((top / "hipwright-index.json").read_text())
+    assert record["indexes"][INDEX][file.name]["runs"] == []
+    publish(file, "--smoke", smoke_result(file)).ok()
+    assert proved(top)[0].startswith("ran on a real card")
+
+
+def test_the_page_says_what_the_build_checked_of_these_very_bytes(publish, wheel, top):
+    file = wheel(manifest={"pin": "tiny"})
+
+    def publish_with(sha256, **checked):
+        about = {"format": 1, "wheel": {"sha256": sha256}, "checked": checked or None}
+        file.with_suffix(".json").write_text(json.dumps(about))
+        return publish(file).ok()
+
+    for sha256, level in [("0" * 64, "computes"), (sha256_of(file), "flies")]:
+        assert "will not say what the build checked" in publish_with(sha256, level=level).err
+        assert proved(top) == ["holds code"]
+    publish_with(sha256_of(file), level="holds code", not_checked="its ROCm is <old>")
+    assert ("not tried on a simulated card" in page(top), "&lt;old&gt;" in page(top)) == (True,) * 2
+    publish_with(sha256_of(file), level="launches", simulated=["gfx906"], launches=1234)
+    assert "warning" not in publish_with(sha256_of(file)).err
+    assert proved(top) == ["launches on a simulated card"]
+    assert "simulated gfx906, with 1,234 kernel launches; no value was computed" in page(top)
+    assert "not run on a GPU" in page(top)
+
+
+def test_a_record_without_the_later_keys_opens(publish, wheel, top):
+    file = wheel()
+    publish(file, "--smoke", smoke_result(file)).ok()
+    record = json.loads((top / "hipwright-index.json").read_text())
+    for key in ("checked", "simulated_runs"):
+        del record["indexes"][INDEX][file.name][key]
+    (top / "hipwright-index.json").write_text(json.dumps(record))
+    publish(wheel("cupy")).ok()
+    assert proved(top) == ["ran on a real card", "holds code"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ import pytest
 import requests
 from passlib.apache import HtpasswdFile
 from support import answers, free_port, wait_until
-from tiny_wheels import WheelMaker
 
 pytestmark = pytest.mark.rocm
 PASSWORD = "50%:of pass#word"
@@ -53,11 +52,6 @@ def server(pypiserver, monkeypatch, tmp_path):
     return pypiserver
 
 
-@pytest.fixture
-def wheel(hipcc, tmp_path):
-    return WheelMaker(hipcc, tmp_path)
-
-
 def test_upload_is_listed_once_and_never_replaced(cli, server, wheel):
     file = wheel(metadata="Requires-Dist: six\nRequires-Dist: sympy")
     first = cli("publish", "--wheel", file, "--to", server.url, "--json").ok().json
@@ -97,10 +91,11 @@ def test_a_wrong_password_is_refused_and_not_shown(cli, server, wheel):
     assert not server.files
 
 
-def test_an_upload_that_the_index_does_not_list_is_no_success(cli, server, wheel):
+def test_nothing_is_uploaded_where_the_index_is_not_found(cli, server, wheel):
     result = cli("publish", "--wheel", wheel(), "--to", server.url, "--url", f"{server.url}/a/b/c")
     assert result.status == 1
-    assert "does not list it" in result.err
+    assert "there is no index" in result.err
+    assert not server.files
 
 
 @pytest.mark.parametrize("text", ["password = hunter2\n", "[a]\nhunter2\n"])

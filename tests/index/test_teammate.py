@@ -5,16 +5,12 @@ import re
 import shutil
 import socket
 import subprocess
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from packaging.version import Version
 from support import HIPWRIGHT, write
 from test_toolchains import PODMAN_SETTINGS
-from tiny_wheels import WheelMaker, write_wheel
 
 from hipwright.errors import BadInput
 from hipwright.recipe.gfx import Target
@@ -23,7 +19,6 @@ from hipwright.runtime.wheel_set import newest_wheel, wheel_set
 from hipwright.wheels.manifest import read_manifest
 
 pytestmark = pytest.mark.rocm
-COMPANIONS = {"torchvision": "vision", "torchaudio": "audio", "cupy": "cupy"}
 LOOK = """
 import os, cupy, helper, torch, torchvision
 from importlib.metadata import distributions
@@ -31,29 +26,6 @@ print(*sorted(each.version for each in distributions() if each.name.startswith((
 print(os.environ["TORCH_BLAS_PREFER_HIPBLASLT"])
 """
 SEEN = "0.21.0+rocm5.2.gfx906.2 13.6.0+rocm5.2.gfx906.2 2.6.0+rocm5.2.gfx906.2\n"
-
-
-@pytest.fixture
-def made(rootfs, hipcc, tmp_path):
-    """Makes a wheel with a manifest, as a build of that revision would."""
-    maker = WheelMaker(hipcc, tmp_path)
-
-    def make(name="torch", revision="1", gfx="gfx906", recipe=None, **changes):
-        local = f"+rocm5.2.{gfx}.{revision}"
-        version = {"torch": "2.6.0", "cupy": "13.6.0"}.get(name, "0.21.0") + local
-        recipe = recipe or rootfs.recipe.model_dump(mode="json")
-        manifest = {"pin": "tiny", "version": version, "targets": [gfx], "run_requirements": []}
-        manifest["toolchain"] = {"recipe": recipe, "recipe_key": "elsewhere"}
-        manifest["needs"] = {"rocm": "5.2", "python": "3.11"}
-        if name != "torch":
-            manifest |= {"companion": COMPANIONS[name], "torch": f"2.6.0{local}"}
-            manifest["no_gpu_code"] = "It compiles at run time." if name == "cupy" else None
-        requires = f"Requires-Dist: torch==2.6.0{local}\nRequires-Dist: helper"
-        metadata = requires * name.startswith("torchv")
-        code = () if name == "cupy" else (gfx,)
-        return maker(name, code, manifest | changes, version=version, metadata=metadata)
-
-    return make
 
 
 @pytest.fixture
@@ -70,35 +42,6 @@ def top(made, publish, tmp_path):
     names = ("torch", "torchvision", "cupy")
     publish(*(made(name, revision) for name in names for revision in "12")).ok()
     return tmp_path / "served/team"
-
-
-@pytest.fixture
-def served(tmp_path, monkeypatch):
-    """The index, and in PyPI's place one whose torch is newer, with a package that needs torch."""
-    for name, metadata in [("torch", ""), ("torchvision", ""), ("helper", "Requires-Dist: torch")]:
-        folder = tmp_path / "served/pypi" / name
-        write_wheel(folder, {f"{name}/__init__.py": ""}, name, "9.0", metadata)
-    write_wheel(tmp_path / "served/pypi/extra", {"extra.py": ""}, "extra", "1.0")
-    asked = []
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            asked.append(self.path)
-
-    handler = partial(Handler, directory=tmp_path / "served")
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        server.url, server.asked = f"http://127.0.0.1:{server.server_port}", asked
-        monkeypatch.setenv("PIP_INDEX_URL", f"{server.url}/pypi/")
-        monkeypatch.delenv("PIP_EXTRA_INDEX_URL", raising=False)
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture
-def empty_home(rootfs, runner):
-    """It has the root file system, which takes minutes to make, and nothing else."""
-    (runner.workspace.area("toolchains") / rootfs.root.name).symlink_to(rootfs.root)
 
 
 @pytest.fixture

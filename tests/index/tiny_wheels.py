@@ -1,8 +1,12 @@
-"""Small wheels that install, with GPU code from the real hipcc."""
+"""Small wheels that install, with GPU code from the real hipcc, and installing them."""
 
 import base64
 import hashlib
 import json
+import os
+import shlex
+import subprocess
+import sys
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,3 +58,14 @@ class WheelMaker:
         if manifest:
             content["INFO/hipwright.json"] = json.dumps({"format": 1, **manifest})
         return write_wheel(self.folder / f"dist {self.made}", content, name, **keys)
+
+
+def install(command, target, rival):
+    """Run a page's command, with a folder in the place of PyPI."""
+    tool, *words = shlex.split(command)
+    argv = [sys.executable, "-m", tool, *words, "--target", target, "--index-url", rival.as_uri()]
+    argv += ["--python", sys.executable, "--no-config"] if tool == "uv" else ["--upgrade"]
+    environment = {"PIP_CONFIG_FILE": os.devnull, "PIP_NO_CACHE_DIR": "1", "UV_NO_CACHE": "1"}
+    environment["PIP_DISABLE_PIP_VERSION_CHECK"] = "1"
+    done = subprocess.run(argv, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

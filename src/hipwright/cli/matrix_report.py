@@ -1,7 +1,6 @@
 """Running a matrix, and showing its table."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,29 +9,50 @@ from rich.table import Table
 from hipwright.cli.arguments import existing_file
 from hipwright.cli.build_flags import jobs_from
 from hipwright.cli.build_report import farm_at
-from hipwright.cli.output import Report, plain, tell
+from hipwright.cli.output import Report, plain
 from hipwright.cli.progress import duration, observing
-from hipwright.cli.publish import folder_or_address
+from hipwright.cli.publish import OPTIONS_HELP, destination_from
 from hipwright.cluster.matrix import Cell, build_cell, plan_cells, write_page
+from hipwright.cluster.matrix_names import check_by_trees
 from hipwright.errors import BadInput
 from hipwright.files import user_path
+from hipwright.index.destination import Destination
 from hipwright.pipeline.storage import shared_cache
+from hipwright.runner import Observer
 
 _STYLES = {"built": "green", "up to date": "green", "failed": "bold red"}
 
 
-def _publish(place: Path | str, wheels: Sequence[Path]) -> str:
-    from hipwright.index.candidate import examine
-    from hipwright.index.folder import publish_to_folder
-    from hipwright.index.server import Server, publish_to_server
+def _destination(flags: Mapping[str, Any]) -> Destination | None:
+    if flags["publish"]:
+        return destination_from("--publish", flags["publish"], flags)
+    for name in filter(flags.get, OPTIONS_HELP):
+        raise BadInput(f"--{name.replace('_', '-')} needs --publish")
+    return None
 
-    candidates = [examine(each, None) for each in wheels]
-    if isinstance(place, str):
-        first, *_ = publish_to_server(Server(place, None), candidates, tell)
-    else:
-        waiting = partial(tell, f"waiting for another publish to {place}")
-        first, *_ = publish_to_folder(place, candidates, {}, None, waiting)
-    return first.index_url
+
+def _build(
+    cells: Sequence[Cell], destination: Destination | None, cluster: str | None, observer: Observer
+) -> None:
+    shown: set[Path] = set()
+
+    def publish(paths: Sequence[Path]) -> str:
+        assert destination
+        wheels = destination.examine(paths, observer)
+        own = destination.for_wheels(wheels)
+        first, *_ = own.publish(wheels, observer)
+        shown.update(own.smoke)
+        return first.index_url
+
+    if destination:
+        destination.check()
+    with farm_at(cluster, observer) as farm:
+        check_by_trees([each.plan for each in cells if each.plan], observer)
+        for cell in cells:
+            if cell.plan:
+                build_cell(cell, observer, farm, publish if destination else None)
+    for result in sorted(set(destination.smoke) - shown) if destination else []:
+        observer.warn(f"{result} is not a result for any wheel that was published")
 
 
 def _show(report: Report, cells: Sequence[Cell]) -> None:
@@ -53,22 +73,14 @@ def _show(report: Report, cells: Sequence[Cell]) -> None:
 def run(report: Report, flags: Mapping[str, Any]) -> None:
     cache = shared_cache(flags["cache"], flags["cache_read_only"])
     cells = plan_cells(existing_file("--file", flags["file"]), jobs=jobs_from(flags), cache=cache)
-    publish = (
-        partial(_publish, folder_or_address("--publish", flags["publish"]))
-        if flags["publish"]
-        else None
-    )
+    destination = _destination(flags)
     page = user_path(flags["html"]) if flags["html"] else None
     if page and page.is_dir():
         raise BadInput(f"--html: {page} is a folder")
     try:
-        with (
-            observing() as observer,
-            farm_at(None if flags["plan"] else flags["cluster"], observer) as farm,
-        ):
-            for cell in cells:
-                if cell.plan and not flags["plan"]:
-                    build_cell(cell, observer, farm, publish)
+        if not flags["plan"]:
+            with observing() as observer:
+                _build(cells, destination, flags["cluster"], observer)
     finally:
         report.data["cells"] = [each.describe() for each in cells]
     if page:

@@ -1,22 +1,30 @@
 """The task that publishes wheels."""
 
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from invoke.context import Context
 
-from hipwright.cli.arguments import JSON_HELP, existing_file, required, task
-from hipwright.cli.output import Report, reporting, tell
+from hipwright.cli.arguments import JSON_HELP, count, existing_file, required, task
+from hipwright.cli.output import Report, reporting
 from hipwright.errors import BadInput
-from hipwright.secrets import public_url
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
+    from hipwright.index.destination import Destination
     from hipwright.index.listing import Published
+
+_WAIT_SECONDS = 300
+OPTIONS_HELP = {
+    "url": "The address that serves the folder, or that of the server's simple index.",
+    "smoke": "Results of `smoke --json` for the wheels, to show on the folder's page.",
+    "rocm": "The ROCm version, such as 6.4, of a wheel that does not state one.",
+    "wait": f"The seconds that a server has to list an upload. The default is {_WAIT_SECONDS}.",
+    "empty_index": "Upload although the server shows no index, as some do until they have a file.",
+}
 
 
 def _address(flag: str, value: str, schemes: tuple[str, ...]) -> str:
@@ -45,8 +53,25 @@ def folder_or_address(flag: str, value: str) -> Path | str:
     return folder
 
 
+def destination_from(flag: str, value: str, flags: Mapping[str, Any]) -> "Destination":
+    """`flags` has the keys of OPTIONS_HELP."""
+    from hipwright.index.destination import Destination
+
+    place, url, rocm = folder_or_address(flag, value), flags["url"], flags["rocm"]
+    results = [existing_file("--smoke", each) for each in flags["smoke"] or []]
+    is_server = isinstance(place, str)
+    if url:
+        _address("--url", url, ("https", "http") if is_server else ("https", "http", "file"))
+    if rocm and not re.fullmatch(r"[0-9]{1,3}\.[0-9]{1,3}", rocm):
+        raise BadInput(f"--rocm takes a version of two numbers, such as 6.4, not '{rocm}'")
+    if results and is_server:
+        raise BadInput("a server has no page to show --smoke on", "Publish to a folder.")
+    wait = count("--wait", flags["wait"]) or _WAIT_SECONDS
+    return Destination(place, url, rocm, results, wait, flags["empty_index"])
+
+
 def _show(report: Report, published: "Iterable[Published]") -> None:
-    from hipwright.index.commands import install_commands
+    from hipwright.index.commands import by_command, install_commands
 
     groups: dict[tuple[str, ...], list[Published]] = {}
     for each in published:
@@ -59,18 +84,17 @@ def _show(report: Report, published: "Iterable[Published]") -> None:
         )
         report.show(f"{'published' if each.new else 'already there'}: {wheel.name}")
     for group in groups.values():
-        for command in install_commands(group):
-            report.data["install"].append(vars(command))
-            report.show(f"\nInstall with Python {command.python}:\n  {command.pip}\n  {command.uv}")
+        commands = install_commands(group)
+        report.data["install"] += map(vars, commands)
+        for pythons, one in by_command(commands):
+            report.show(f"\nInstall with Python {', '.join(pythons)}:\n  {one.pip}\n  {one.uv}")
 
 
 @task(
     {
-        "wheel": "A wheel's path. Repeat it for several.",
+        "wheel": "The paths of the wheels.",
         "to": "A folder for static indexes, or a server's upload address.",
-        "url": "The address that serves the folder, or that of the server's simple index.",
-        "smoke": "A result of `smoke --json` for the wheel, to show on the folder's page.",
-        "rocm": "The ROCm version, such as 6.4, of a wheel that does not state one.",
+        **OPTIONS_HELP,
         **JSON_HELP,
     },
     repeatable=["wheel", "smoke"],
@@ -82,38 +106,16 @@ def publish(
     url: str | None = None,
     smoke: list[str] | None = None,
     rocm: str | None = None,
+    wait: str | None = None,
+    empty_index: bool = False,
     json: bool = False,
 ) -> None:
     """Verify wheels, and put them in an index that pip and uv install from."""
+    flags = dict(locals())
     with reporting(json, index_url=None, wheels=[], install=[]) as report:
-        from hipwright.index.candidate import examine
-        from hipwright.index.evidence import read_runs
+        from hipwright.cli.progress import PlainObserver
 
         paths = [existing_file("--wheel", each) for each in wheel or [""]]
-        results = [existing_file("--smoke", each) for each in smoke or []]
         to = required("--to", to, "Give a folder, or a server's upload address.")
-        place = folder_or_address("--to", to)
-        url = url and public_url(_address("--url", url, ("https", "http", "file")))
-        if rocm and not re.fullmatch(r"[0-9]{1,3}\.[0-9]{1,3}", rocm):
-            raise BadInput(f"--rocm takes a version of two numbers, such as 6.4, not '{rocm}'")
-        if results and isinstance(place, str):
-            raise BadInput("a server has no page to show --smoke on", "Publish to a folder.")
-        wheels = []
-        for path in paths:
-            tell(f"verifying {path.name}")
-            wheels.append(examine(path, rocm))
-        if isinstance(place, str):
-            from hipwright.index.server import Server, publish_to_server
-
-            _show(report, publish_to_server(Server(place, url), wheels, tell))
-            return
-        from hipwright.index.folder import publish_to_folder
-
-        runs = read_runs(results, [each.listing for each in wheels])
-        for each in wheels:
-            if not each.listing.rocm:
-                tell(f"warning: {each.path.name} names no ROCm version; --rocm gives one", "yellow")
-        published = publish_to_folder(
-            place, wheels, runs, url, lambda: tell(f"waiting for another publish to {place}")
-        )
-        _show(report, published)
+        destination, observer = destination_from("--to", to, flags), PlainObserver()
+        _show(report, destination.publish(destination.examine(paths, observer), observer))

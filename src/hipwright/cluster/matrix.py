@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from hipwright.analysis.diagnose import diagnose_log
+from hipwright.cluster.matrix_names import check_by_pins
 from hipwright.errors import BadInput, CommandFailed, HipwrightError, unknown
 from hipwright.files import write_text
 from hipwright.pipeline import driver
@@ -78,6 +79,7 @@ def plan_cells(path: Path, **options: Any) -> list[Cell]:
     """All of the file is checked before anything is built. `options` are fields of each plan."""
     try:
         cells = _cells(path, options)
+        check_by_pins([each.plan for each in cells if each.plan])
     except BadInput as error:
         named = error.message if str(path) in error.message else f"{path}: {error.message}"
         raise BadInput(named, error.hint) from error

@@ -3,9 +3,9 @@
 import configparser
 import os
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from hipwright.errors import BadInput
+from hipwright.network import Login
 from hipwright.secrets import public_url
 
 WHERE = (
@@ -34,11 +34,11 @@ def _from_pypirc(url: str) -> dict[str, str]:
     return {}
 
 
-def login_for(url: str) -> tuple[str, str] | None:
-    parts = urlsplit(url)
-    user = unquote(parts.username or "") or os.environ.get("TWINE_USERNAME")
-    password = unquote(parts.password or "") or os.environ.get("TWINE_PASSWORD")
+def login_for(url: str) -> Login | None:
+    given = Login.in_address(url)
+    user = (given and given.user) or os.environ.get("TWINE_USERNAME")
+    password = (given and given.password) or os.environ.get("TWINE_PASSWORD")
     if not (user and password):
         stored = _from_pypirc(url)
         user, password = user or stored.get("username"), password or stored.get("password")
-    return (user or "__token__", password) if password else None
+    return Login(public_url(url), user or "__token__", password) if password else given

@@ -1,14 +1,16 @@
-"""The result of `smoke`: the file that says which wheels ran on which cards."""
+"""What says how far a wheel was tried: results of `smoke`, and the manifest beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal
 
 from hipwright.errors import BadInput
-from hipwright.index.listing import GpuRun, Listing, Stored
+from hipwright.index.listing import RUNTIME, Checked, GpuRun, Listing, SimulatedRun, Stored
 from hipwright.index.stored_json import load_stored
+from hipwright.wheels import manifest
 
 FORMAT = 1
+Run = GpuRun | SimulatedRun
 
 
 class Device(Stored):
@@ -48,45 +50,77 @@ class SmokeResult(Stored):
     checks: list[Check]
 
 
-def _runs(result: SmokeResult, wheel: Listing) -> list[GpuRun]:
-    runs = []
-    for device in result.devices:
-        # CuPy's builds are named cupy-rocm-5-0 and the like.
-        own = [
-            each
-            for each in result.checks
-            if each.device == device.id and each.package == wheel.project.partition("-")[0]
-        ]
-        passed = [each.name for each in own if each.status == "passed"]
-        failed = [each.name for each in own if each.failed]
-        if device.target and not result.simulated and (passed or failed):
-            runs.append(
-                GpuRun(
-                    card=device.name,
-                    target=device.target,
-                    date=result.date,
-                    passed=passed,
-                    failed=failed,
-                    override=result.override,
-                )
-            )
-    return runs
+class _Manifest(Stored):
+    wheel: dict[str, str | int] = {}
+    checked: Checked | None = None
 
 
-def read_runs(paths: Sequence[Path], wheels: Sequence[Listing]) -> dict[str, list[GpuRun]]:
+def read_checked(path: Path, wheel: Listing, warn: Callable[[str], None]) -> Checked | None:
+    """The copy of the manifest inside a wheel cannot say it: a wheel is checked once it is made."""
+    beside = path.with_suffix(".json")
+    if not (wheel.build and beside.is_file()):
+        return None
+    try:
+        about = load_stored(_Manifest, beside, manifest.FORMAT, "")
+        if about.wheel.get("sha256") == wheel.sha256:
+            return about.checked
+        problem = f"{beside} is the manifest of other bytes"
+    except BadInput as error:
+        problem = error.message
+    warn(f"the page will not say what the build checked: {problem}")
+    return None
+
+
+def _run_on(device: Device, result: SmokeResult, wheel: Listing) -> Run | None:
+    # CuPy's builds are named cupy-rocm-5-0 and the like. Each check of torch uses its ROCm.
+    package = "torch" if wheel.project == RUNTIME else wheel.project.partition("-")[0]
+    own = [each for each in result.checks if (each.device, each.package) == (device.id, package)]
+    passed = [each.name for each in own if each.status == "passed"]
+    launched = [each.name for each in own if each.status == "not simulated"]
+    failed = [each.name for each in own if each.failed]
+    if device.target and result.simulated and (passed or launched or failed):
+        return SimulatedRun(
+            target=result.simulated,
+            date=result.date,
+            passed=passed,
+            launched=launched,
+            failed=failed,
+        )
+    if device.target and (passed or failed):
+        return GpuRun(
+            card=device.name,
+            target=device.target,
+            date=result.date,
+            passed=passed,
+            failed=failed,
+            override=result.override,
+        )
+    return None
+
+
+def read_result(path: Path) -> SmokeResult:
+    return load_stored(SmokeResult, path, FORMAT, "Give a file that `smoke --json` printed.")
+
+
+def read_runs(paths: Sequence[Path], wheels: Sequence[Listing]) -> dict[str, list[Run]]:
     """What the results show about each of these wheels, by the wheel's sha256."""
-    runs: dict[str, list[GpuRun]] = {each.sha256: [] for each in wheels}
+    runs: dict[str, list[Run]] = {each.sha256: [] for each in wheels}
     for path in paths:
-        result = load_stored(SmokeResult, path, FORMAT, "Give a file that `smoke --json` printed.")
+        result = read_result(path)
         covered = [each for each in wheels if each.sha256 in result.wheels.values()]
         if not covered:
             raise BadInput(
                 f"{path} is not a result for the hash of {', '.join(each.name for each in wheels)}",
                 "Run smoke with --wheel and this very file.",
             )
-        found = [(wheel, run) for wheel in covered for run in _runs(result, wheel)]
+        found = [
+            (wheel, run)
+            for wheel in covered
+            for device in result.devices
+            if (run := _run_on(device, result, wheel))
+        ]
         if not found:
-            raise BadInput(f"{path} holds no check of that wheel on an AMD GPU")
+            raise BadInput(f"{path} holds no check of that wheel on an AMD GPU, real or simulated")
         for wheel, run in found:
             runs[wheel.sha256].append(run)
     return runs

@@ -14,8 +14,9 @@ import jinja2
 from hipwright.errors import BadInput, BuildFailed
 from hipwright.files import locked, replacing, sha256_of, write_json, write_text
 from hipwright.index.candidate import Candidate
-from hipwright.index.commands import install_commands, run_command
-from hipwright.index.listing import GpuRun, Listing, Published, Stored, clash
+from hipwright.index.commands import by_command, install_commands, run_command
+from hipwright.index.evidence import Run
+from hipwright.index.listing import RUNTIME, Checked, GpuRun, Listing, Published, Stored, clash
 from hipwright.index.stored_json import load_stored
 
 FORMAT = 1
@@ -38,7 +39,7 @@ class Record(Stored):
     """Each index's wheels, by their file names."""
 
 
-def _read_record(top: Path) -> Record:
+def read_record(top: Path) -> Record:
     if (top / RECORD).exists():
         return load_stored(Record, top / RECORD, FORMAT, "Restore it from a backup.")
     if (top / "index.html").exists():
@@ -79,22 +80,42 @@ def _write_pages(top: Path, base: str, record: Record) -> None:
             _render("project.html", top / index / "simple" / project, title=project, wheels=own)
         _render("projects.html", top / index / "simple", title=index, projects=projects)
         placed = [_placed(base, index, each) for each in wheels]
-        commands = {"commands": install_commands(placed), "run": run_command(placed)}
-        _render("wheels.html", top / index, title=index, wheels=wheels, **commands)
+        _render(
+            "wheels.html",
+            top / index,
+            title=index,
+            wheels=wheels,
+            commands=by_command(install_commands(placed)),
+            run=run_command(placed),
+            address=f"{base}/{index}/index.html",
+            runtime=RUNTIME,
+        )
     _render("indexes.html", top, title="PyTorch for AMD cards", indexes=record.indexes)
+
+
+def _with_evidence(listing: Listing, checked: Checked | None, runs: Sequence[Run]) -> Listing:
+    """What the index knew already stays, where this run does not know better."""
+    real, simulated = list(listing.runs), list(listing.simulated_runs)
+    for run in runs:
+        if isinstance(run, GpuRun):
+            real += [run] * (run not in real)
+        else:
+            simulated += [run] * (run not in simulated)
+    known = {"checked": checked or listing.checked, "runs": real, "simulated_runs": simulated}
+    return listing.model_copy(update=known)
 
 
 def publish_to_folder(
     top: Path,
     wheels: Sequence[Candidate],
-    runs: Mapping[str, Sequence[GpuRun]],
+    runs: Mapping[str, Sequence[Run]],
     url: str | None,
     on_wait: Callable[[], None],
 ) -> list[Published]:
     """`runs` is keyed by a wheel's sha256. `url` is where the folder is served, and is kept."""
     top.mkdir(parents=True, exist_ok=True)
     with locked(top / ".lock", on_wait):
-        record = _read_record(top)
+        record = read_record(top)
         record = record.model_copy(update={"url": url or record.url})
         new = []
         for wheel in wheels:
@@ -103,9 +124,8 @@ def publish_to_folder(
             listing = listed.setdefault(wheel.listing.name, wheel.listing)
             if listing.sha256 != wheel.listing.sha256:
                 raise clash(wheel.listing, listed, top / wheel.index)
-            for run in runs.get(listing.sha256, ()):
-                if run not in listing.runs:
-                    listing.runs.append(run)
+            own = runs.get(listing.sha256, ())
+            listed[listing.name] = _with_evidence(listing, wheel.listing.checked, own)
         for wheel in wheels:
             _store(wheel, top / wheel.index / "files")
         write_json(top / RECORD, record.model_dump())

@@ -4,13 +4,18 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Literal
 
+from packaging.requirements import Requirement
 from packaging.tags import Tag
-from packaging.utils import NormalizedName, parse_wheel_filename
+from packaging.utils import NormalizedName, canonicalize_name, parse_wheel_filename
 from packaging.version import Version
 from pydantic import BaseModel, ConfigDict
 
 from hipwright.errors import BadInput
+
+RUNTIME = "hipwright-rocm"
+"""The project that brings one target's ROCm."""
 
 
 class Stored(BaseModel):
@@ -30,6 +35,27 @@ class GpuRun(Stored):
     override: str | None = None
 
 
+class SimulatedRun(Stored):
+    """The outcome of `smoke` on a simulated card, which is no GPU."""
+
+    target: str
+    date: str
+    passed: list[str]
+    launched: list[str]
+    """The checks that ran without an error, and whose values were void."""
+    failed: list[str]
+
+
+class Checked(Stored):
+    """What the verify stage of the wheel's build proved."""
+
+    level: Literal["holds code", "launches", "computes"]
+    simulated: list[str] = []
+    launches: int | None = None
+    not_checked: str | None = None
+    """Why it was not tried on a simulated card."""
+
+
 class Build(BaseModel):
     """The part of a wheel's manifest that someone who installs it has to know."""
 
@@ -38,7 +64,7 @@ class Build(BaseModel):
     torch: str | None = None
     """The version that a companion was built against."""
     modified: bool = False
-    needs: dict[str, str | list[str] | None] = {}
+    needs: dict[str, Any] = {}
     features_off: list[str] = []
     missing_kernels: dict[str, list[str]] = {}
 
@@ -55,7 +81,10 @@ class Listing(Stored):
     targets: list[str]
     holds_code: bool = True
     build: Build | None
+    checked: Checked | None = None
+    simulated_runs: list[SimulatedRun] = []
     runs: list[GpuRun] = []
+    """On real cards alone."""
 
     @property
     def project(self) -> NormalizedName:
@@ -68,6 +97,39 @@ class Listing(Stored):
     @property
     def tags(self) -> frozenset[Tag]:
         return parse_wheel_filename(self.name)[3]
+
+    @property
+    def pinned(self) -> dict[str, str]:
+        return pinned_in(self.requires)
+
+    def lacks(self, names: Iterable[str]) -> list[str]:
+        """What it needs and PyPI cannot have, less what is among these file names."""
+        parts = (each.split("-") for each in names if each.endswith(".whl"))
+        listed = {(canonicalize_name(each[0]), *each[1:2]) for each in parts}
+        return ["==".join(each) for each in self.pinned.items() if each not in listed]
+
+    @property
+    def proved(self) -> str:
+        """The most that is known of it. A run in which a check failed proves nothing."""
+        level = self.checked.level if self.checked else None
+        simulated = [each for each in self.simulated_runs if not each.failed]
+        if any(not each.failed for each in self.runs):
+            return "ran on a real card"
+        if level == "computes" or any(not each.launched for each in simulated):
+            return "computes on a simulated card"
+        if level == "launches" or simulated:
+            return "launches on a simulated card"
+        return "holds code" if self.holds_code else "is whole"
+
+
+def pinned_in(requirements: Iterable[str]) -> dict[str, str]:
+    """The version of each project that is required with a local part, which PyPI never has."""
+    return {
+        canonicalize_name(wanted.name): each.version
+        for wanted in map(Requirement, requirements)
+        for each in wanted.specifier
+        if each.operator in ("==", "===") and "+" in each.version
+    }
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,13 @@ from hipwright import network
 from hipwright.errors import BadInput, BuildFailed
 from hipwright.files import replacing, sha256_of
 from hipwright.index.candidate import profile_in_version, targets_in_version
+from hipwright.index.listing import RUNTIME, pinned_in
 from hipwright.recipe.gfx import Target
 from hipwright.runner import Runner
-from hipwright.runtime import index_pages
-from hipwright.runtime.index_pages import Link
+from hipwright.runtime.index_pages import IndexPages, Link, local_path
 from hipwright.runtime.wheel_set import Wheel, is_version
 from hipwright.secrets import public_url
+from hipwright.wheels.manifest import requirements_of
 from hipwright.wheels.naming import targets_slug
 
 _MOST_NAMED = 10
@@ -28,12 +29,16 @@ def _targets(link: Link) -> list[Target]:
     return targets_in_version(link.version.local or "")
 
 
-def _choose(address: str, targets: Sequence[Target], version: Version | None) -> Link:
-    indexes = index_pages.simple_indexes(address)
-    listed = [
-        each for index in indexes for each in index_pages.links(index, "torch") if _targets(each)
-    ]
-    place = public_url(address)
+def _is_manylinux(link: Link) -> bool:
+    return any(each.platform.startswith("manylinux") for each in link.tags)
+
+
+def _preference(link: Link) -> tuple[bool, Version, bool]:
+    return not profile_in_version(link.version.local or ""), link.version, _is_manylinux(link)
+
+
+def _choose(pages: IndexPages, targets: Sequence[Target], version: Version | None) -> Link:
+    listed, place = list(filter(_targets, pages.torches())), pages.address
     if not listed:
         raise BadInput(
             f"{place} lists no torch that hipwright built",
@@ -54,7 +59,7 @@ def _choose(address: str, targets: Sequence[Target], version: Version | None) ->
             f"{place} has torch for {', '.join(kinds)}",
             "Choose with --gfx. `--gfx auto` takes this machine's card.",
         )
-    return max(fitting, key=lambda w: (not profile_in_version(w.version.local or ""), w.version))
+    return max(fitting, key=_preference)
 
 
 def _sha256(link: Link) -> str:
@@ -66,7 +71,7 @@ def _sha256(link: Link) -> str:
     return link.sha256.lower()
 
 
-def _download(runner: Runner, link: Link, path: Path) -> None:
+def _download(runner: Runner, pages: IndexPages, link: Link, path: Path) -> None:
     sha256 = _sha256(link)
     damaged = BuildFailed(
         f"{public_url(link.url)} does not have the sha256 that the index lists",
@@ -74,26 +79,33 @@ def _download(runner: Runner, link: Link, path: Path) -> None:
     )
     runner.note(f"fetching {link.name} into {path.parent}")
     path.parent.mkdir(exist_ok=True)
-    if link.index.startswith("file:") and link.url.startswith("file:"):
+    if pages.is_local and link.url.startswith("file:"):
         with replacing(path) as partial:
-            shutil.copyfile(index_pages.local_path(link.url), partial)
+            shutil.copyfile(local_path(link.url), partial)
             if sha256_of(partial) != sha256:
                 raise damaged
         return
     try:
-        network.download(link.url, sha256, path)
+        network.download(link.url, sha256, path, pages.login)
     except BuildFailed as error:
         raise damaged from error
 
 
-def _may_go_with(link: Link, torch: Link) -> bool:
+def _fetch_beside(runner: Runner, pages: IndexPages, link: Link, torch: Wheel) -> Path:
+    path = torch.path.with_name(link.name)
+    if not (path.exists() and sha256_of(path) == _sha256(link)):
+        _download(runner, pages, link, path)
+    return path
+
+
+def _may_go_with(pages: IndexPages, link: Link, torch: Link) -> bool:
     """What can be told without the wheel itself."""
     pythons = {each.interpreter for each in torch.tags}
     if _targets(link) != _targets(torch) or not any(
         each.interpreter in pythons or each.abi in ("none", "abi3") for each in link.tags
     ):
         return False
-    metadata = index_pages.read(link.metadata_url)[1] if link.metadata_url else None
+    metadata = pages.optional(link.metadata_url) if link.metadata_url else None
     try:
         wanted = list(map(Requirement, parse_email(metadata or b"")[0].get("requires_dist", [])))
     except InvalidRequirement as error:
@@ -102,13 +114,25 @@ def _may_go_with(link: Link, torch: Link) -> bool:
     return all(each.contains(torch.version, prereleases=True) for each in on_torch)
 
 
-def _fetch_companion(runner: Runner, project: str, chosen: Link, torch: Wheel) -> None:
+def _fetch_runtime(runner: Runner, pages: IndexPages, chosen: Link, torch: Wheel) -> None:
+    if version := pinned_in(requirements_of(torch.path)).get(RUNTIME):
+        fitting = [e for e in pages.links(chosen.index, RUNTIME) if str(e.version) == version]
+        if not fitting:
+            raise BadInput(
+                f"{public_url(chosen.index)} lacks {RUNTIME} {version}, which {chosen.name} needs",
+                "Publish that wheel there too.",
+            )
+        _fetch_beside(runner, pages, fitting[0], torch)
+
+
+def _fetch_companion(
+    runner: Runner, pages: IndexPages, project: str, chosen: Link, torch: Wheel
+) -> None:
     """Only its manifest says for sure which torch a companion was built against."""
-    for link in index_pages.links(chosen.index, project):
-        if _may_go_with(link, chosen):
-            path = torch.path.with_name(link.name)
-            if not (path.exists() and sha256_of(path) == _sha256(link)):
-                _download(runner, link, path)
+    links = pages.links(chosen.index, project)
+    for link in sorted(links, key=lambda each: _is_manylinux(each) != _is_manylinux(chosen)):
+        if _may_go_with(pages, link, chosen):
+            path = _fetch_beside(runner, pages, link, torch)
             try:
                 if Wheel.at(path).goes_with(torch):
                     return
@@ -120,15 +144,18 @@ def _fetch_companion(runner: Runner, project: str, chosen: Link, torch: Wheel) -
 def fetch_wheels(
     runner: Runner, address: str, targets: Sequence[Target], version: Version | None
 ) -> Path:
-    """Return the newest torch that fits, with its companions beside it. Each is fetched once."""
-    chosen = _choose(address, targets, version)
+    """Return the newest torch that fits, with its runtime and companions. Each is fetched once."""
+    pages = IndexPages(address)
+    chosen = _choose(pages, targets, version)
     sha256 = _sha256(chosen)
     # `clean` knows a folder of wheels by the six digits at its end.
     path = runner.workspace.area("wheels") / f"fetched-{sha256[:10]}-{sha256[10:16]}" / chosen.name
     with runner.lock(path.parent):
         if not path.exists():
-            _download(runner, chosen, path)
+            _download(runner, pages, chosen, path)
         torch = Wheel.at(path)
-        for project in index_pages.other_projects(chosen.index):
-            _fetch_companion(runner, project, chosen, torch)
+        _fetch_runtime(runner, pages, chosen, torch)
+        for project in pages.other_projects(chosen.index):
+            if project != RUNTIME:
+                _fetch_companion(runner, pages, project, chosen, torch)
     return path

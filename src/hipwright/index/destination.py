@@ -1,0 +1,83 @@
+"""Where `publish` and `matrix` put wheels: a folder or a server, with the options for it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from hipwright.index import folder
+from hipwright.index.candidate import Candidate, examine
+from hipwright.index.evidence import read_checked, read_result, read_runs
+from hipwright.index.listing import Published
+from hipwright.index.server import Server
+from hipwright.index.uploading import publish_to_server
+from hipwright.runner import Observer
+from hipwright.secrets import public_url
+
+
+@dataclass(frozen=True)
+class Destination:
+    place: Path | str
+    url: str | None
+    """Where a folder is served, or a server's index is."""
+    rocm: str | None
+    smoke: Sequence[Path]
+    """Results to show on a folder's page."""
+    wait_seconds: int
+    may_be_empty: bool
+
+    def _server(self, projects: Sequence[str]) -> Server:
+        server = Server(str(self.place), self.url)
+        server.find_index(projects, self.may_be_empty)
+        return server
+
+    def check(self) -> None:
+        """Fail now, and not after hours of building, if nothing could be published here."""
+        if isinstance(self.place, Path):
+            folder.read_record(self.place)
+            for each in self.smoke:
+                read_result(each)
+        else:
+            self._server([]).files("torch")
+
+    def examine(self, paths: Sequence[Path], observer: Observer) -> list[Candidate]:
+        wheels = []
+        for path in dict.fromkeys(paths):
+            observer.note(f"verifying {path.name}")
+            wheels.append(examine(path, self.rocm))
+        return wheels
+
+    def for_wheels(self, wheels: Sequence[Candidate]) -> "Destination":
+        """Without the results that are about other wheels."""
+        hashes = {each.listing.sha256 for each in wheels}
+        own = [each for each in self.smoke if hashes & set(read_result(each).wheels.values())]
+        return replace(self, smoke=own)
+
+    def _to_folder(
+        self, top: Path, wheels: Sequence[Candidate], observer: Observer
+    ) -> list[Published]:
+        runs = read_runs(self.smoke, [each.listing for each in wheels])
+        known = []
+        for each in wheels:
+            if not each.listing.rocm:
+                observer.warn(f"{each.path.name} names no ROCm version; --rocm gives one")
+            checked = {"checked": read_checked(each.path, each.listing, observer.warn)}
+            known.append(replace(each, listing=each.listing.model_copy(update=checked)))
+        waiting = partial(observer.note, f"waiting for another publish to {top}")
+        return folder.publish_to_folder(
+            top, known, runs, self.url and public_url(self.url), waiting
+        )
+
+    def publish(self, wheels: Sequence[Candidate], observer: Observer) -> Iterator[Published]:
+        if isinstance(self.place, Path):
+            yield from self._to_folder(self.place, wheels, observer)
+            indexes = folder.read_record(self.place).indexes
+            lacking = [e for w in wheels for e in w.listing.lacks(indexes[w.index])]
+        else:
+            server = self._server([each.listing.project for each in wheels])
+            yield from publish_to_server(server, wheels, self.wait_seconds, observer)
+            needed = {project for each in wheels for project in each.listing.pinned}
+            names = [name for project in needed for name in server.files(project)]
+            lacking = [e for w in wheels for e in w.listing.lacks(names)]
+        for each in dict.fromkeys(lacking):
+            observer.warn(f"the index lacks {each}, which pip needs for these wheels. Publish it")
