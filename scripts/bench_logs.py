@@ -1,10 +1,11 @@
 """Time unroll and diagnose against `grep -c` on logs of 100 MB and 1 GB.
 
-    python scripts/bench_logs.py LOG
+    python scripts/bench_logs.py [LOG]
 
 The large logs repeat LOG, which should be a real build's, and end in a failure. They are written
 to the temporary folder and read from the page cache. Each time is the best of --runs, and includes
-the start of the program. The exit status is 1 if a task misses a bound.
+the start of the program. With no LOG, it times 100 MB of errors and 100 MB of progress lines.
+The exit status is 1 if a task misses a bound.
 """
 
 import argparse
@@ -23,6 +24,11 @@ SIZES = (100 * 10**6, 10**9)
 MAX_TIMES_GREP = 10
 MAX_BYTES = 150 * 10**6
 MAX_GROWTH = 11
+FLOODS = {
+    "errors": b"a.cpp:1:2: error: no member named foo\n",
+    "progress": b"[12/2000] Building CXX object caffe2/CMakeFiles/torch_cpu.dir/Foo.cpp.o\n",
+}
+MAX_FLOOD_SECONDS = 5
 FAILURE = b"clang++: error: unable to execute command: Killed\n"
 
 
@@ -41,14 +47,17 @@ def measure(command: list[str], runs: int) -> tuple[float, int, Any]:
     return min(times), max(peaks), json.loads(output)
 
 
+def reading(task: str, log: Path) -> list[str]:
+    return [sys.executable, "-m", "hipwright", task, "--json", "--log", str(log)]
+
+
 def measure_size(sample: bytes, size: int, log: Path, runs: int) -> dict[str, tuple[float, int]]:
     copies = -(-size // len(sample))
     with log.open("wb") as stream:
         stream.writelines([*[sample] * copies, FAILURE])
         os.fsync(stream.fileno())
     tasks = {"grep -c": ["grep", "-c", "loop not unrolled", str(log)]} | {
-        name: [sys.executable, "-m", "hipwright", name, "--json", "--log", str(log)]
-        for name in ("unroll", "diagnose")
+        name: reading(name, log) for name in ("unroll", "diagnose")
     }
     results = {name: measure(command, runs) for name, command in tasks.items()}
     if results["unroll"][2]["total"] != results["grep -c"][2]:
@@ -63,11 +72,26 @@ def measure_size(sample: bytes, size: int, log: Path, runs: int) -> dict[str, tu
     return {name: each[:2] for name, each in results.items()}
 
 
+def time_floods(runs: int) -> str | None:
+    slow = []
+    with TemporaryDirectory() as folder:
+        log = Path(folder, "flood.log")
+        for kind, line in FLOODS.items():
+            log.write_bytes(line * (SIZES[0] // len(line)))
+            for name in ("unroll", "diagnose"):
+                seconds = measure(reading(name, log), runs)[0]
+                print(f"{kind:9}{name:9}{seconds:6.2f} s")
+                slow += [f"{name} is too slow on {kind}"] * (seconds > MAX_FLOOD_SECONDS)
+    return "; ".join(slow) or None
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("log", type=Path)
+    parser.add_argument("log", type=Path, nargs="?")
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
+    if not arguments.log:
+        sys.exit(time_floods(arguments.runs))
     sample = b"".join(block for _, blocks in Log(arguments.log).parts() for block in blocks)
     sample = sample.rstrip(b"\n") + b"\n"
     with TemporaryDirectory() as folder:

@@ -344,6 +344,10 @@ rules:
         example: |
           major = int(torch.version.cuda.split(".")[0])
           AttributeError: 'NoneType' object has no attribute 'split'
+      - text: nvcc
+        pattern: 'Error: .*nvcc.* (?:not found|could not be found)'
+        unless_nearby: hipcc|hipconfig
+        example: "RuntimeError: ext was requested, but nvcc was not found."
 
   - kind: extension-torch-mismatch
     confidence: likely
