@@ -147,7 +147,7 @@ rules:
 
   - kind: no-code-for-gpu
     confidence: likely
-    cause: torch, or a library that it loads, holds no code that {gfx} can run.
+    cause: torch, or a library that it loads, holds no code for {gfx}.
     fix: Install or build it for this target. `hipwright verify` checks a wheel.
     command: export PYTORCH_ROCM_ARCH={gfx}
     values: {gfx: this GPU}
