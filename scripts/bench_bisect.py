@@ -19,12 +19,12 @@ from typing import Any, NamedTuple
 from hipwright.cli.progress import PlainObserver
 from hipwright.compiler.jobs import Jobs
 from hipwright.pipeline.plan import make_plans
-from hipwright.pipeline.site import Folders
 from hipwright.pipeline.stages import Stages
 from hipwright.recipe.gfx import Target
 from hipwright.recipe.pin import load_pin
 from hipwright.runner import Runner
 from hipwright.source.checkout import open_checkout
+from hipwright.source.folders import Folders
 from hipwright.source.hipify import cuda_origin
 from hipwright.toolchain.base import Mount, plain_view
 from hipwright.toolchain.kinds import open_toolchain

@@ -44,7 +44,7 @@ def _runner(name: str, environment: Mapping[str, str] | None = None) -> "Runner"
 def _build_shell(flags: Mapping[str, Any]) -> NoReturn:
     from hipwright.cli.build_flags import plans_from
     from hipwright.pipeline.driver import entering
-    from hipwright.runtime.shell import shell_in
+    from hipwright.pipeline.shell import shell_in
     from hipwright.runtime.variables import asked_for
 
     refuse_beside(flags, "build", "wheel", "index", "torch", "data", "apt", "port")
@@ -83,7 +83,7 @@ def shell(
     """Open a shell with a wheel, its ROCm and the GPU, or in a build's toolchain and tree."""
     flags = dict(locals())
     with reporting(False):
-        from hipwright.runtime.shell import SHELL
+        from hipwright.pipeline.shell import SHELL
 
         if build:
             _build_shell(flags)

@@ -16,11 +16,12 @@ from hipwright.pipeline.card_gates import card_key
 from hipwright.pipeline.check import clean_python, count_code_objects, try_companion
 from hipwright.pipeline.launcher import write_tools
 from hipwright.pipeline.package import finish, provenance
-from hipwright.pipeline.site import Folders, Site
+from hipwright.pipeline.site import Site
 from hipwright.pipeline.source_stages import SourceStages
 from hipwright.pipeline.stages import Done, StageReport, Stages
 from hipwright.recipe.companion import Companion
 from hipwright.source.checkout import open_checkout
+from hipwright.source.folders import Folders
 from hipwright.source.outputs import PACKAGE
 from hipwright.source.snapshot import stamp_of
 from hipwright.toolchain.base import Mount, View

@@ -22,11 +22,12 @@ from hipwright.pipeline.package import package, provenance
 from hipwright.pipeline.plan import Plan
 from hipwright.pipeline.portable import Compiled, PortableBuild
 from hipwright.pipeline.revisions import with_revision
-from hipwright.pipeline.site import Folders, Site
+from hipwright.pipeline.site import Site
 from hipwright.pipeline.source_stages import SourceStages
 from hipwright.pipeline.stages import Stages
 from hipwright.runner import Runner
 from hipwright.source.checkout import Checkout, open_checkout
+from hipwright.source.folders import Folders
 from hipwright.source.snapshot import stamp_of
 from hipwright.source.tree import TreeEdited
 from hipwright.toolchain.base import Toolchain

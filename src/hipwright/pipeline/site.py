@@ -1,4 +1,4 @@
-"""The folders of one build, and all that its stages share."""
+"""All that the stages of one build share."""
 
 import os
 from collections.abc import Iterable
@@ -13,59 +13,13 @@ from hipwright.pipeline.journal import keeping_journal
 from hipwright.pipeline.plan import Plan, version_variables
 from hipwright.runner import Runner
 from hipwright.source import era
+from hipwright.source.folders import Folders
 from hipwright.source.tree import Tree
 from hipwright.toolchain.base import Mount, View
 from hipwright.toolchain.facts import Facts
 
 OBJECT_FORMAT = 2
 """Objects and cache entries of format 1 may be stale, so they are never used."""
-
-
-@dataclass(frozen=True)
-class Folders:
-    top: Path
-
-    @property
-    def tree(self) -> Path:
-        return self.top / "src"
-
-    @property
-    def build(self) -> Path:
-        """PyTorch's setup.py knows no other place."""
-        return self.tree / "build"
-
-    @property
-    def scratch(self) -> Path:
-        return self.top / "scratch"
-
-    @property
-    def tools(self) -> Path:
-        return self.top / "tools"
-
-    @property
-    def headers(self) -> Path:
-        return self.tools / "headers"
-
-    @property
-    def box(self) -> Path:
-        """Cache entries on their way from a cluster's worker to its client."""
-        return self.tools / "box"
-
-    @property
-    def admission(self) -> Path:
-        return self.tools / "admission.socket"
-
-    @property
-    def shadow(self) -> Path:
-        return self.top / "rocm"
-
-    @property
-    def tree_state(self) -> Path:
-        return self.top / "tree.json"
-
-    @property
-    def stages(self) -> Path:
-        return self.top / "stages.json"
 
 
 @dataclass(frozen=True)

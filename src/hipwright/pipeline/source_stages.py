@@ -6,11 +6,12 @@ from typing import Any
 
 from hipwright.files import digest, fresh_folder, remove, write_text
 from hipwright.pipeline.plan import Plan
-from hipwright.pipeline.site import Folders, Sources, Tools
+from hipwright.pipeline.site import Sources, Tools
 from hipwright.pipeline.stages import Done, Stages
 from hipwright.process import Command
 from hipwright.runner import Runner
 from hipwright.source.checkout import Checkout
+from hipwright.source.folders import Folders
 from hipwright.source.hipify import hipify
 from hipwright.source.outputs import place_to_set_aside
 from hipwright.source.patching import apply_patch

@@ -8,7 +8,7 @@ from typing import Any
 
 from hipwright.files import digest, read_state, write_json
 from hipwright.pipeline import stages
-from hipwright.pipeline.site import Folders
+from hipwright.source.folders import Folders
 
 _PAGE = "unroll.html"
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hipwright.files import remove
-from hipwright.pipeline.site import Folders
 from hipwright.runner import Runner
+from hipwright.source.folders import Folders
 from hipwright.source.tree import Tree
 from hipwright.workspace import TRASH, Area
 

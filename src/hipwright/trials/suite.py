@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from hipwright.errors import BadInput, MachineLacks, unknown
-from hipwright.pipeline.site import Folders
+from hipwright.source.folders import Folders
 from hipwright.trials.environment import Environment
 from hipwright.trials.subject import Subject
 from hipwright.workspace import Workspace
