@@ -92,6 +92,11 @@ EXPORT(int, pidfd_send_signal, int process, int signal, void *about, unsigned fl
     return syscall(SYS_pidfd_send_signal, process, signal, about, flags);
 }
 
+// HIP has these for the device, so the host's pass over a function for both finds C23's.
+IMPORT(double, sqrt, double);
+EXPORT(double, rsqrt, double x) { return 1 / old_sqrt(x); }
+EXPORT(float, rsqrtf, float x) { return new_rsqrt(x); }
+
 // With the exception caught, std::terminate can say what it was.
 IMPORT(void *, __cxa_begin_catch, void *);
 EXPORT(void, __cxa_call_terminate, void *exception) {
