@@ -8,9 +8,10 @@ import pytest
 from support import TEST_TOOLCHAIN, commit, replace_in, write
 
 from hipwright.errors import MachineLacks
-from hipwright.pipeline.gate import has_tensile_kernels, targets_in_driver_output
+from hipwright.pipeline.gate import targets_in_driver_output
 from hipwright.recipe.pin import load_pin
 from hipwright.toolchain.facts import check_locks
+from hipwright.wheels.tensile import has_tensile_kernels
 
 LOAD_HIP = "cmake/LoadHIP.cmake"
 KERNEL = "#include <hip/hip_runtime.h>\n__global__ void k(int* p) { *p = 1; }\n"

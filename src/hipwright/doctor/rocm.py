@@ -10,10 +10,10 @@ from packaging.version import Version
 from hipwright.doctor.cards import Card
 from hipwright.doctor.findings import Finding, Status
 from hipwright.inside.probe import rocm_version
-from hipwright.pipeline.gate import has_tensile_kernels
 from hipwright.recipe.gfx import RocmRange, processor_numbered, table
 from hipwright.recipe.gfx_siblings import OVERRIDE, override_value
 from hipwright.recipe.pin_choice import where_served
+from hipwright.wheels.tensile import has_tensile_kernels
 
 
 def _override() -> str | None:

@@ -15,6 +15,7 @@ from hipwright.pipeline.site import Site
 from hipwright.recipe.gfx import Target
 from hipwright.wheels.bundles import read_bundles
 from hipwright.wheels.libraries import ROCM
+from hipwright.wheels.tensile import has_tensile_kernels
 
 # As the bundler names a target, as hcc does, and as the offload driver of clang 23 does.
 _DRIVER_TARGET = re.compile(
@@ -83,16 +84,6 @@ def check_version(site: Site, cmake_arguments: Sequence[str]) -> None:
                 f"setup.py would call this build {value}, and not {site.version}",
                 "A patch makes it ignore PYTORCH_BUILD_VERSION. Leave that patch out.",
             )
-
-
-def has_tensile_kernels(files: Sequence[str], processor: str) -> bool:
-    """rocBLAS needs an index and code files. Old releases have one index for all targets."""
-    own = [each for each in files if re.search(rf"{processor}(?![0-9a-f])", each)]
-    indexes = [
-        each for each in own if re.search(r"TensileLibrary(_lazy)?_gfx\w+\.(dat|yaml)", each)
-    ]
-    indexes += [each for each in files if re.search(r"(^|/)TensileLibrary\.(dat|yaml)", each)]
-    return bool(indexes) and any(each.endswith((".co", ".hsaco")) for each in own)
 
 
 def _lacking_in(site: Site, name: str, path: str) -> list[Target]:

@@ -21,6 +21,7 @@ from hipwright.recipe.gfx_siblings import OVERRIDE, as_sibling
 from hipwright.wheels import split
 from hipwright.wheels.bundles import ELF_MAGIC, DamagedCode, read_bundles
 from hipwright.wheels.manifest import read_manifest
+from hipwright.wheels.tensile import tensile_problems
 
 MAX_FILE_BYTES = 16 * 1024**3
 MAX_RECORD_BYTES = 64 * 1024**2
@@ -169,6 +170,7 @@ def verify_wheel(path: Path, wanted: Sequence[Target]) -> Verdict:
     try:
         with zipfile.ZipFile(path) as wheel:
             _check_members(wheel, wanted, verdict)
+            verdict.problems += tensile_problems(wheel, wanted)
             own_packs = [each for each in wheel.namelist() if each.endswith(split.SUFFIX)]
     except _ZIP_FAULTS as error:
         verdict.problems.append(f"{path.name} is cut short, damaged or no wheel: {error}")

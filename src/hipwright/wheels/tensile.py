@@ -1,0 +1,49 @@
+"""Whether a rocBLAS has its Tensile files, which hold the kernels of its matrix products."""
+
+import posixpath
+import re
+import tempfile
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from hipwright.inside.rocm_probes import missing_tensile_files
+from hipwright.recipe.gfx import Target
+
+_ROCBLAS = re.compile(r"librocblas(-[0-9a-f]{8})?\.so[.\d]*")
+# hipBLASLt has files of the same names in a folder of its own.
+_ITS_FILE = re.compile(r".*/(rocblas/.*|lib/library/)(TensileLibrary|Kernels)[\w.+-]{1,200}")
+_MAX_LIST_BYTES = 64 * 1024**2
+
+
+def has_tensile_kernels(files: Sequence[str], processor: str) -> bool:
+    """rocBLAS needs an index and code files. Old releases have one index for all targets."""
+    own = [each for each in files if re.search(rf"{processor}(?![0-9a-f])", each)]
+    indexes = [
+        each for each in own if re.search(r"TensileLibrary(_lazy)?_gfx\w+\.(dat|yaml)", each)
+    ]
+    indexes += [each for each in files if re.search(r"(^|/)TensileLibrary\.(dat|yaml)", each)]
+    return bool(indexes) and any(each.endswith((".co", ".hsaco")) for each in own)
+
+
+def _missing(wheel: zipfile.ZipFile, files: Sequence[str], processor: str) -> list[str]:
+    """Of the code files, only the names matter."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name in (each for each in files if processor in each or "gfx" not in each):
+            with wheel.open(name) as stream:
+                content = stream.read(_MAX_LIST_BYTES if name.endswith(".dat") else 0)
+            Path(folder, posixpath.basename(name)).write_bytes(content)
+        return missing_tensile_files(folder, processor)
+
+
+def tensile_problems(wheel: zipfile.ZipFile, wanted: Sequence[Target]) -> Iterator[str]:
+    names = wheel.namelist()
+    if not any(_ROCBLAS.fullmatch(posixpath.basename(each)) for each in names):
+        return
+    files = list(filter(_ITS_FILE.fullmatch, names))
+    for processor in dict.fromkeys(each.processor for each in wanted):
+        if not has_tensile_kernels(files, processor):
+            yield f"its rocBLAS has no Tensile files for {processor}, and would abort at a product"
+        elif any(each.endswith(f"_lazy_{processor}.dat") for each in files):
+            for name in _missing(wheel, files, processor):
+                yield f"its rocBLAS lacks the Tensile file {name}"
