@@ -7,8 +7,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import commit
+import yaml
+from support import HIPWRIGHT, commit
 
+from hipwright.cluster.matrix import plan_cells
+from hipwright.compiler.jobs import Jobs
 from hipwright.portable.python import version_named
 from hipwright.wheels.manifest import read_manifest, requirements_of
 
@@ -20,6 +23,28 @@ target_include_directories(bindings SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
 install(FILES $<TARGET_FILE:bindings> DESTINATION lib RENAME renamed.so)
 """
 SOURCE = '#include <Python.h>\nextern "C" int minor() { return PY_MINOR_VERSION; }\n'
+COMPANION = {
+    "setup.py": "import torch, setuptools as s\n"
+    "s.setup(name='sight', packages=['sight'], ext_modules=[s.Extension('sight._C', ['m.c'])])\n",
+    "m.c": "#include <Python.h>\nint minor(void) { return PY_MINOR_VERSION; }\n",
+    "sight/__init__.py": "import ctypes, importlib.util\n"
+    "minor = ctypes.CDLL(importlib.util.find_spec('sight._C').origin).minor()\n",
+}
+ON_BASE = """
+import shutil, sight, torch
+assert not shutil.which("hipcc") and not shutil.which("cc")
+print(sight.minor, *{line.split()[-1] for line in open("/proc/self/maps") if "amdhip" in line})
+"""
+
+
+@pytest.fixture
+def companion(tmp_path):
+    source = {"git": "sight", "commit": commit(tmp_path / "sight", COMPANION)}
+    content = {"name": "sight", "package": "sight", "version": "0.1", "source": source}
+    content |= {"torch": "==0.3.*", "no_gpu_code": "It has no kernel."}
+    content |= {"check": "import sight, sys; assert sight.minor == sys.version_info.minor"}
+    (tmp_path / "sight.yaml").write_text(yaml.safe_dump(content))
+    return tmp_path / "sight.yaml"
 
 
 def minor_of_bindings(wheel, folder):
@@ -30,19 +55,19 @@ def minor_of_bindings(wheel, folder):
 
 
 @pytest.mark.rocm
-def test_each_python_gets_wheels_that_need_only_the_runtime(build, project, tmp_path):
+def test_each_python_gets_wheels_that_need_only_the_runtime(build, project, companion, tmp_path):
     listing = (project.repo / "CMakeLists.txt").read_text() + BINDINGS
     commit(project.repo, {"CMakeLists.txt": listing, "bindings.cpp": SOURCE})
-    flags = ("--python", "3.11", "--python", "3.12")
+    flags = ("--python", "3.11", "--python", "3.12", "--with", companion)
     result = build(*flags).ok()
-    own, other, runtime = wheels = list(map(Path, result.json["wheels"]))
+    own, _, other, _, runtime = wheels = list(map(Path, result.json["wheels"]))
     tags = [each.stem.split("-", 2)[2].removesuffix("-manylinux_2_35_x86_64") for each in wheels]
-    assert tags == ["cp311-cp311", "cp312-cp312", "py3-none"]
+    assert tags == ["cp311-cp311"] * 2 + ["cp312-cp312"] * 2 + ["py3-none"]
     assert f"hipwright-rocm=={read_manifest(runtime)['version']}" in requirements_of(other)
     assert [minor_of_bindings(each, tmp_path / each.name) for each in (own, other)] == [11, 12]
     journal = Path(result.json["log"]).with_name("jobs.jsonl").read_text().splitlines()
     sources = [json.loads(each)["source"] for each in journal]
-    assert {each for each in sources if sources.count(each) > 1} == {"bindings.cpp"}
+    assert {each for each in sources if sources.count(each) > 1} == {"bindings.cpp", "m.c"}
     assert all("checked" in each for each in result.json["builds"][0]["pythons"])
 
     packages = {each["name"]: each for each in read_manifest(runtime)["packages"]}
@@ -51,6 +76,9 @@ def test_each_python_gets_wheels_that_need_only_the_runtime(build, project, tmp_
         licences = [each for each in archive.namelist() if each.endswith(".copyright")]
     assert len(licences) == len(packages)
     assert "libzstd1" in [each["name"] for each in read_manifest(own)["packages"]]
+
+    minor, hip = subprocess.check_output([*HIPWRIGHT, "run", "--", "python", "-c", ON_BASE]).split()
+    assert (minor, b"/hipwright_rocm/lib/" in hip) == (b"12", True)
 
     assert build(*flags).ok().ran == []
     assert build("--until", "package").ok().ran == []
@@ -86,3 +114,10 @@ def test_plan_says_what_the_wheel_will_need(cli):
     assert "Python 3.13, and glibc 2.43 or later" in cli(*plan).ok().out
     needs = cli(*plan, "--python", "3.11", "--json").ok().json["needs"]
     assert needs == {"python": "3.11", "glibc": "2.35", "rocm": False}
+
+
+def test_cell_of_a_matrix_takes_the_pythons_that_its_pin_has(tmp_path):
+    file = tmp_path / "matrix.yaml"
+    file.write_text("pins: [2.6.0-debian]\ngfx: [gfx906]\npython: [3.10, 3.14]\n")
+    (cell,) = plan_cells(file, jobs=Jobs(1, "a test"))
+    assert cell.plan.pythons == ("3.10",)

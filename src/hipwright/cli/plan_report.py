@@ -64,8 +64,6 @@ def _needs(plan: dict[str, Any]) -> Iterable[str]:
         yield "the toolchain's ROCm. With --python, pip installs it on an older system with no ROCm"
     else:
         yield "the amdgpu driver, and no ROCm: that comes as the wheel hipwright-rocm"
-    if any("USE_NCCL" in each["features_off"] for each in plan["builds"]):
-        yield "the back end gloo for several cards, since it has no RCCL"
 
 
 def _time(estimate: dict[str, int]) -> str:

@@ -94,6 +94,17 @@ def _wheel_for(runner: "Runner", flags: Mapping[str, Any], card: "Target") -> Pa
     return chosen_wheel(runner, flags)
 
 
+def own_python_command(runner: "Runner", flags: Mapping[str, Any], argv: list[str]) -> "Command":
+    from hipwright.portable.python import program_at
+    from hipwright.runtime.own_environment import command_in
+    from hipwright.runtime.variables import asked_for
+
+    refuse_beside(flags, "python", *CHOICE_HELP, "data", "apt", "port")
+    variables = asked_for(flags["env"] or [], runner.observer.warn)
+    card = simulated_target(flags["simulate"])
+    return command_in(runner, program_at(flags["python"]), argv, variables, card)
+
+
 def entry_command(runner: "Runner", flags: Mapping[str, Any], argv: list[str]) -> "Command":
     """The flags are checked first, since a first entry can take minutes."""
     from hipwright.runtime.folders import data_folder

@@ -6,7 +6,7 @@ from invoke import Context
 
 from hipwright.cli.arguments import JSON_HELP, existing_file, task
 from hipwright.cli.output import plain, reporting
-from hipwright.cli.wheel_flags import CHOICE_HELP, ENTRY_HELP, entry_command
+from hipwright.cli.wheel_flags import CHOICE_HELP, ENTRY_HELP, entry_command, own_python_command
 from hipwright.errors import BadInput
 
 _MOST_PROBLEMS = 20
@@ -39,7 +39,12 @@ def verify(
             report.show(f"  and {len(more)} more, which --json lists")
 
 
-@task(CHOICE_HELP | ENTRY_HELP, repeatable=["gfx", "env", "data", "apt"])
+_RUN_HELP = {
+    "python": "Use this Python or environment of your own as it is, with no wheel and no sandbox."
+}
+
+
+@task(CHOICE_HELP | ENTRY_HELP | _RUN_HELP, repeatable=["gfx", "env", "data", "apt"])
 def run(
     _: Context,
     wheel: str | None = None,
@@ -52,6 +57,7 @@ def run(
     apt: list[str] | None = None,
     port: str | None = None,
     simulate: str | None = None,
+    python: str | None = None,
 ) -> None:
     """Run the command after '--' with a wheel, its ROCm, the GPU and the current folder."""
     flags = dict(locals())
@@ -67,4 +73,4 @@ def run(
             raise BadInput("run needs a command", "Give it after '--': run -- python train.py")
         runner = Runner(Workspace.from_environment(), PlainObserver(), "run")
         with runner.using_workspace(), runner.pointing_at_log():
-            become(entry_command(runner, flags, argv))
+            become((own_python_command if python else entry_command)(runner, flags, argv))

@@ -63,6 +63,9 @@ def _cells(path: Path, options: dict[str, Any]) -> list[Cell]:
     cells = []
     for name, pin in pins.items():
         options["companions"] = choose_companions(pin, wanted)
+        # With none that the pin has, planning says which those are.
+        usable = [each for each in matrix.python if each in pin.pythons] or matrix.python
+        options["pythons"] = tuple(dict.fromkeys(usable))
         for targets in columns:
             cell = Cell(pin.name, ",".join(map(str, targets)), None)
             if (name, targets) in excluded:

@@ -60,7 +60,8 @@ def kernels(processors: "list[str]") -> "dict[str, str]":
 def clang_folder() -> str:
     command = ["hipcc", "-###", "--offload-arch=gfx906", "-c", "-xhip", os.devnull]
     plan = subprocess.check_output(command, stderr=subprocess.STDOUT).decode()
-    return os.path.dirname(os.path.realpath(re.findall(r'^ "([^"]+)"', plan, re.M)[0]))
+    program = str(re.findall(r'^ "([^"]+)"', plan, re.M)[0])
+    return os.path.dirname(os.path.realpath(program))
 
 
 def clang(*arguments: str, source: str = "") -> str:

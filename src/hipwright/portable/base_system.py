@@ -1,5 +1,7 @@
 """A small system with no ROCm and no compiler, on which portable wheels are tried and run."""
 
+from collections.abc import Sequence
+
 from hipwright.files import digest
 from hipwright.portable.python import Python
 from hipwright.recipe.toolchain import Debian, ToolchainRecipe
@@ -17,9 +19,9 @@ BASE = ToolchainRecipe(
 )
 
 
-def base_with(runner: Runner, python: Python) -> View:
+def base_with(runner: Runner, python: Python, packages: Sequence[str] = ()) -> View:
     """The system is made on first use."""
-    toolchain = open_toolchain(runner, BASE)
+    toolchain = open_toolchain(runner, BASE.with_packages(packages))
     toolchain.check()
     toolchain.create()
     return python.first_in(plain_view(toolchain).adding(PATH="/usr/bin:/bin"))

@@ -65,6 +65,10 @@ class Runtime:
         return set(self._manifest["supplies"])
 
 
+def wheel_name(version: str) -> str:
+    return f"{PACKAGE}-{version}-{TAG}.whl"
+
+
 def lower_onto_compat(path: Path, supplied: Collection[str]) -> bool:
     """True if the file now needs the compatibility library."""
     if takes_some := lower(path, supplied):
@@ -227,7 +231,7 @@ def make_runtime(
     )[:12]
     version = wheel_version(facts.rocm, f"{minor(facts.rocm)}.h{key[:8]}", targets, profile, 1)
     folder = runner.workspace.area("toolchains") / f"runtime-{key}"
-    wheel = folder / f"{PACKAGE}-{version}-{TAG}.whl"
+    wheel = folder / wheel_name(version)
 
     def fill() -> None:
         runner.workspace.require_room(_ROOM_GIB, PROJECT)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from hipwright.recipe.fields import Text
+from hipwright.recipe.fields import MinorVersion, Text
 from hipwright.recipe.yamlfile import Model, Versioned, load
 
 _MOST = 100
@@ -23,6 +23,8 @@ class Matrix(Versioned):
     """An entry with several targets is one fat wheel."""
     exclude: tuple[Exclusion, ...] = ()
     companions: tuple[Text, ...] = ()
+    python: tuple[MinorVersion, ...] = ()
+    """With any, each cell makes portable wheels for those that its pin has."""
     profile: Literal["release", "quick"] = "release"
     revision: Annotated[int, Field(gt=0, lt=10**9)] = 1
 

@@ -175,6 +175,11 @@ def _fill(
 
 
 def make_image(runner: Runner, engine: Engine, chosen: WheelSet, wishes: Wishes) -> Image:
+    if chosen.torch.manifest.needs.runtime:
+        raise BadInput(
+            f"{chosen.torch.path.name} is a portable wheel, which needs no toolchain's image",
+            "Install it with pip in any image of that Python, or give another with --wheel.",
+        )
     _refuse_what_cannot_work(recipe_of(runner, chosen.torch), chosen, wishes)
     toolchain, facts = toolchain_of(runner, chosen.torch)
     version = re.sub(r"[^\w.]", "-", str(chosen.torch.version))

@@ -8,6 +8,8 @@ from pathlib import Path
 from hipwright import debian_mirror
 from hipwright.errors import BadInput, MachineLacks
 from hipwright.files import digest, remove, write_text
+from hipwright.portable.base_system import base_with
+from hipwright.portable.python import get_python
 from hipwright.process import Command
 from hipwright.recipe.gfx import Target, run_environment, visible_processors
 from hipwright.recipe.gfx_siblings import OVERRIDE, overrides
@@ -62,12 +64,21 @@ def toolchain_of(
     return toolchain, facts
 
 
+def _system_of(runner: Runner, wheel: Wheel, packages: Sequence[str] = ()) -> tuple[View, str]:
+    """Where a wheel runs, and the version of its Python. A portable one needs no toolchain."""
+    if wheel.manifest.needs.runtime:
+        python = get_python(runner, wheel.manifest.needs.python)
+        return base_with(runner, python, packages), python.version
+    toolchain, facts = toolchain_of(runner, wheel, packages)
+    return plain_view(toolchain).adding(**facts.environment), facts.python
+
+
 def _with_apt(runner: Runner, view: View, wheel: Wheel, own: Path, changes: Sequence[str]) -> View:
     """The Python packages stay those of the plain toolchain, so that none is installed again."""
     with kept_packages(own / "apt.json", changes) as packages:
-        return (
-            replace(view, toolchain=toolchain_of(runner, wheel, packages)[0]) if packages else view
-        )
+        if not packages:
+            return view
+        return replace(view, toolchain=_system_of(runner, wheel, packages)[0].toolchain)
 
 
 def _installed_in(runner: Runner, wheel: Path) -> Path:
@@ -127,22 +138,23 @@ def command_with(
     """Make what is missing of a wheel's environment, and return the command that enters it."""
     chosen = wheel_set(wheel, runner.warn)
     manifest = chosen.torch.manifest
-    toolchain, facts = toolchain_of(runner, chosen.torch)
+    view, python = _system_of(runner, chosen.torch)
+    toolchain = view.toolchain
     if apt and toolchain.recipe.kind == "host":
         hint = f"It sees this machine's packages: sudo apt install {' '.join(apt)}"
         raise BadInput(f"--apt: {wheel.name} runs on this machine's own ROCm", hint)
-    view = plain_view(toolchain).adding(**facts.environment)
     users = passed_unasked() | dict(variables)
     defaults = run_settings(toolchain) | run_environment(chosen.targets)
-    defaults |= _for_siblings(runner, chosen.targets, facts.rocm, simulate, users)
-    card = make_card(runner, simulate, view) if simulate else None
+    defaults |= _for_siblings(runner, chosen.targets, manifest.needs.rocm, simulate, users)
+    has_compiler = not manifest.needs.runtime
+    card = make_card(runner, simulate, view if has_compiler else None) if simulate else None
 
     # The user's packages stay when the wheel is built again.
     key = digest(manifest.pin, toolchain.recipe.name, manifest.needs.python)
     own = runner.workspace.area("runtimes") / f"user-{key[:12]}"
     (own / "home/tmp").mkdir(parents=True, exist_ok=True)
     view = with_clean_python(runner, view, own / "env", writable=True)
-    packages = dependencies(runner, view, facts.python, chosen.requirements, chosen.versions)
+    packages = dependencies(runner, view, python, chosen.requirements, chosen.versions)
     installed = [_installed(runner, view, each) for each in chosen.wheels]
     view = view.adding(packages, *installed, Mount(own / "home", "home"))
     # Python reads PYTHONPATH, then the user's packages, and then what a .pth file names.

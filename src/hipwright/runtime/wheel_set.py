@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from packaging.utils import parse_wheel_filename
 from packaging.version import Version
@@ -11,7 +11,8 @@ from pydantic import BaseModel
 
 from hipwright.errors import BadInput
 from hipwright.files import read_state
-from hipwright.recipe.fields import Requirement
+from hipwright.portable import runtime
+from hipwright.recipe.fields import Requirement, matching
 from hipwright.recipe.gfx import Target
 from hipwright.recipe.yamlfile import validate
 from hipwright.wheels.manifest import FORMAT, Targets, read_manifest, requirements_of
@@ -26,6 +27,8 @@ class _Toolchain(BaseModel):
 class _Needs(BaseModel):
     rocm: str
     python: str
+    runtime: Annotated[str, matching(r"[\w.+]+", "a version")] | None = None
+    """The version of hipwright-rocm that a portable wheel needs."""
 
 
 class _Manifest(Targets):
@@ -64,6 +67,7 @@ class Wheel:
         return (
             self.manifest.torch == torch.manifest.version
             and self.manifest.needs.python == torch.manifest.needs.python
+            and self.manifest.needs.runtime == torch.manifest.needs.runtime
         )
 
 
@@ -95,6 +99,17 @@ class WheelSet:
         return own + self.run_requirements
 
 
+def _runtime_of(torch: Wheel) -> list[Wheel]:
+    """It is installed as a companion is."""
+    if not (version := torch.manifest.needs.runtime):
+        return []
+    path = torch.path.parent / runtime.wheel_name(version)
+    if not path.is_file():
+        raise BadInput(f"{torch.path.name} needs {path.name}", "Put that into the same folder.")
+    about = torch.manifest.model_copy(update={"companion": "rocm", "run_requirements": []})
+    return [Wheel(path, runtime.PROJECT, Version(version), about)]
+
+
 def wheel_set(path: Path, warn: Callable[[str], None]) -> WheelSet:
     """A torch wheel, and the newest of each companion beside it that was built against it."""
     torch = Wheel.at(path)
@@ -105,14 +120,14 @@ def wheel_set(path: Path, warn: Callable[[str], None]) -> WheelSet:
         )
     found = []
     for each in sorted(path.parent.glob("*+rocm*.whl")):
-        if not each.name.startswith(f"{torch.project}-"):
+        if not each.name.startswith((f"{torch.project}-", f"{runtime.PACKAGE}-")):
             try:
                 found.append(Wheel.at(each))
             except BadInput as error:
                 warn(f"leaving out a wheel beside {path.name}: {error.message}")
     fitting = sorted((each for each in found if each.goes_with(torch)), key=lambda w: w.version)
     newest = {each.project: each for each in fitting}
-    return WheelSet(torch, [newest[project] for project in sorted(newest)])
+    return WheelSet(torch, [*(newest[project] for project in sorted(newest)), *_runtime_of(torch)])
 
 
 def is_version(version: Version, wanted: Version | None) -> bool:
@@ -126,7 +141,8 @@ def newest_wheel(
     """The torch wheel that was built last, among those that fit."""
     manifests = {
         wheel: read_state(wheel.with_suffix(".json"), FORMAT) or read_manifest(wheel)
-        for wheel in workspace.area("wheels").glob("*/*.whl")
+        for pattern in ("*/*.whl", "*/portable/*.whl")
+        for wheel in workspace.area("wheels").glob(pattern)
         if wheel.with_suffix(".json").exists()
     }
     built = {wheel: about for wheel, about in manifests.items() if not about.get("companion")}
