@@ -37,7 +37,11 @@ def test_what_cannot_be_extended_is_refused(parent, text, message):
 
 
 @pytest.mark.rocm
-def test_an_addition_shares_the_large_files_and_leaves_its_parent_alone(rootfs, rocm_home, runner):
+def test_an_addition_shares_the_large_files_and_leaves_its_parent_alone(
+    rootfs, rocm_home, runner, monkeypatch
+):
+    """As for a user who is not root, who has only one id in the sandbox."""
+    monkeypatch.setattr("os.getuid", lambda: 1000)
     recipe = child_of(TEST_TOOLCHAIN, "install: [[hello]]")
     toolchain = open_toolchain(runner, recipe)
     try:

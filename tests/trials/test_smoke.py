@@ -101,7 +101,7 @@ def test_each_mishap_becomes_a_diagnosis_and_the_rest_still_run(cli, tmp_path, m
     replace_script(monkeypatch, "smoke", PASSED, MISHAPS)
     result = cli("smoke", "--python", python_with_torch(tmp_path / "env"), "--json")
     assert (result.status, result.json["ok"]) == (1, False)
-    expected = ["aborted", "error", "error", "wrong", "aborted", "passed", "passed", "passed"]
+    expected = ["aborted", "error", "error", "wrong", "aborted", *["passed"] * 5]
     assert list(statuses(result).values()) == expected
     matmul, convolution, *_ = result.json["checks"]
     assert matmul["detail"].startswith("SIGABRT after: rocBLAS error")

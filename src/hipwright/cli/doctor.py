@@ -8,6 +8,7 @@ from hipwright.cli.arguments import JSON_HELP, choice, task
 from hipwright.cli.output import plain, reporting
 from hipwright.cli.simulating import simulated_target
 from hipwright.errors import MachineLacks
+from hipwright.program import as_started
 from hipwright.secrets import Redactor
 
 _USES = {"build": "To build", "run": "To run"}
@@ -66,7 +67,7 @@ def doctor(
                 row = {"use": use, **vars(each), "message": message, "fix": fix}
                 report.data["findings"].append(row)
                 report.show(plain(f"  {each.status:8} ", _STYLES[each.status]) + plain(message))
-                for line in fix.splitlines():
+                for line in as_started(fix).splitlines():
                     report.show(f"{'':13}{line}")
         report.data["ok"] = all(each["status"] != "problem" for each in report.data["findings"])
         report.exit_status = 0 if report.data["ok"] else MachineLacks.exit_status

@@ -7,6 +7,7 @@ from rich.table import Table
 
 from hipwright.cli.output import Report, plain, tell
 from hipwright.index.evidence import Check, Device
+from hipwright.program import as_started
 from hipwright.simulator import card
 from hipwright.trials.bench import Series, Timing, side_by_side, speed
 from hipwright.trials.suite import STATUSES, VOID, Case
@@ -16,7 +17,7 @@ _MOST_NAMED = 20
 
 
 def _tell_fix(fix: str) -> None:
-    for line in fix.splitlines():
+    for line in as_started(fix).splitlines():
         tell(f"    {line}")
 
 
