@@ -26,7 +26,7 @@ def seeds():
 class History:
     def __init__(self, seed, project, home):
         self.random, self.project, self.home = random.Random(seed), project, home
-        self.keys, self.by_hand = {}, {}
+        self.keys, self.by_hand, self.events = {}, {}, []
         commit(project.repo, {"generator.sh": "", "early/README": ""})
 
     def word(self):
@@ -88,7 +88,7 @@ class History:
         kinds = [self.header, self.edit, self.source, self.module, self.rename, self.output]
         for kind in self.random.choices([*kinds, self.generator, self.step, self.patch], k=4):
             files = kind()
-            print(kind.__name__, files, self.keys)
+            self.events.append((kind.__name__, files, dict(self.keys)))
             commit(self.project.repo, files)
 
     def edit_by_hand(self):
@@ -101,13 +101,13 @@ class History:
         write(tree, {name: choices[name]})
         if self.random.random() < 0.5:
             os.utime(tree / name, (0, 0))
-        print("by hand", name, word)
+        self.events.append(("by hand", name, word))
 
     def build(self):
         """Whole, killed, or with an edit, at some moment after a stage has ended."""
         event = self.random.choice(["whole", "kill", "edit"])
         stage, delay = self.random.choice(["hipify", "configure", "compile"]), self.random.random()
-        print(event, "after", stage, delay)
+        self.events.append((event, "after", stage, delay))
         pin = self.project.pin(TEST_TOOLCHAIN, **self.keys)
         child = start("package", "--pin", pin, "--gfx", "gfx906")
         if event != "whole":
@@ -132,5 +132,5 @@ def test_the_wheel_equals_a_first_builds(seed, package, project, rocm_home, tmp_
     if history.by_hand:
         write(package(until="hipify", **history.keys).tree, history.by_hand)
     (first,) = package(**history.keys).json["wheels"]
-    assert members(wheel) == members(first)
+    assert members(wheel) == members(first), history.events
     assert Path(wheel).read_bytes() == Path(first).read_bytes()

@@ -17,7 +17,7 @@ from hipwright.pipeline.generate import generate
 from hipwright.pipeline.launcher import adapt_graph, initial_cache
 from hipwright.pipeline.site import Site
 from hipwright.pipeline.stages import Done, Stages
-from hipwright.source.outputs import CONFIGURE, GENERATE, read_journal
+from hipwright.source.outputs import COMPILE, CONFIGURE, GENERATE, read_journal
 from hipwright.toolchain.base import View
 
 # CMake has to run again when such a file comes or goes. What is in one matters only if
@@ -149,4 +149,6 @@ def run_configure(site: Site, stages: Stages) -> dict[str, Any]:
             stages.forget(CONFIGURE)
         key = _key(site, generate(site, stages))
         report.skipped = stages.ensure(CONFIGURE, key, lambda: _configure(site))
+    if not report.skipped:
+        stages.forget(COMPILE)
     return stages.facts(CONFIGURE)
