@@ -124,7 +124,7 @@ class Pin(Versioned):
 
 def _extended(parent: ToolchainRecipe, content: dict[str, Any], path: Path) -> dict[str, Any]:
     """`install` and `setup` come after the parent's, and cost only what they add."""
-    own = {key: content.pop(key) for key in ("install", "setup") if key in content}
+    own: dict[str, Any] = {key: content.pop(key) for key in ("install", "setup") if key in content}
     addition = validate(Addition, own, path)
     if parent.kind == "host" and own:
         raise BadInput(f"{path}: hipwright installs nothing into a host toolchain")
