@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support import HIPWRIGHT, commit
+from support import HIPWRIGHT, TEST_TOOLCHAIN, commit
 
 from hipwright.cluster.matrix import plan_cells
 from hipwright.compiler.jobs import Jobs
@@ -82,6 +82,19 @@ def test_each_python_gets_wheels_that_need_only_the_runtime(build, project, comp
 
     assert build(*flags).ok().ran == []
     assert build("--until", "package").ok().ran == []
+
+
+@pytest.mark.rocm
+def test_runtime_alone_names_its_packages_and_their_licences(cli, project, rocm_home):
+    flags = ("--pin", project.pin(TEST_TOOLCHAIN), "--gfx", "gfx906", "--out", "out", "--json")
+    (wheel,) = map(Path, cli("runtime", *flags).ok().json["wheels"])
+    assert (wheel.parent.name, read_manifest(wheel)["targets"]) == ("out", ["gfx906"])
+    with zipfile.ZipFile(wheel) as archive:
+        names = archive.namelist()
+        sbom = json.loads(archive.read(next(each for each in names if each.endswith(".cdx.json"))))
+    assert "hipwright_rocm/lib/libamdhip64.so.5" in names
+    assert sbom["components"]
+    assert all(each["version"] and each["licenses"] for each in sbom["components"])
 
 
 @pytest.mark.parametrize("text", ["3.12", "3.12.4", "cp312", "python3.12", " 3.12"])
