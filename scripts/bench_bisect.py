@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from hipwright.cli.progress import PlainObserver
 from hipwright.compiler.jobs import Jobs
 from hipwright.pipeline.plan import make_plans
-from hipwright.pipeline.stages import Stages
+from hipwright.pipeline.stages.record import Stages
 from hipwright.recipe.gfx import Target
 from hipwright.recipe.pin import load_pin
 from hipwright.runner import Runner

@@ -27,12 +27,12 @@ from hipwright.compiler.jobs import Jobs
 from hipwright.compiler.progress import Peak, read_jobs, watching_memory
 from hipwright.files import remove
 from hipwright.pipeline import driver, ninja
-from hipwright.pipeline.configure import run_configure
+from hipwright.pipeline.backends.pytorch.configure import run_configure
+from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.headers import Headers
 from hipwright.pipeline.launcher import GENERATED, JOURNAL
 from hipwright.pipeline.ninja import Object
 from hipwright.pipeline.plan import Plan, make_plans
-from hipwright.pipeline.site import Site
 from hipwright.process import Command
 from hipwright.recipe.gfx import parse_targets
 from hipwright.recipe.pin import load_pin
@@ -80,10 +80,10 @@ def group_of(each: Object) -> str:
     return next((name for name, holds in tests.items() if holds), "other")
 
 
-def compile_each(site: Site, view: View, names: Sequence[str]) -> Spent:
-    commands = commands_for(site, view, names)
+def compile_each(context: BuildContext, view: View, names: Sequence[str]) -> Spent:
+    commands = commands_for(context, view, names)
     with measuring() as spent, ThreadPoolExecutor(CORES) as pool:
-        list(pool.map(lambda each: site.runner.execute(each, "compiling"), commands))
+        list(pool.map(lambda each: context.runner.execute(each, "compiling"), commands))
     return spent
 
 
@@ -97,27 +97,27 @@ class Sampled:
         self._folder, self._stack, self._plans = folder, stack, plans
         self.groups: dict[str, dict[str, Any]] = {}
 
-    def _configured(self, plan: Plan) -> tuple[Site, list[Object], Spent]:
+    def _configured(self, plan: Plan) -> tuple[BuildContext, list[Object], Spent]:
         runner = runner_in(self._folder / "hipwright")
         with measuring() as spent:
-            site, stages = self._stack.enter_context(driver.holding(runner, plan))
-            objects = run_configure(site, stages)["objects"]
-            ninja.run(site, [], [[GENERATED]])
-        return site, objects, spent
+            context, stages = self._stack.enter_context(driver.holding(runner, plan))
+            objects = run_configure(context, stages)["objects"]
+            ninja.run(context, [], [[GENERATED]])
+        return context, objects, spent
 
-    def _configured_by_hand(self) -> tuple[Site, View, Spent]:
+    def _configured_by_hand(self) -> tuple[BuildContext, View, Spent]:
         runner = runner_in(self._folder / "by-hand")
         with measuring() as spent:
-            site, _ = self._stack.enter_context(driver.holding(runner, self._plans[0]))
-            view = configure_by_hand(site)
-        return site, view, spent
+            context, _ = self._stack.enter_context(driver.holding(runner, self._plans[0]))
+            view = configure_by_hand(context)
+        return context, view, spent
 
-    def _draw(self, site: Site, objects: Sequence[Object], size: int, seed: int) -> None:
-        records = Workspace.from_environment().area("records") / site.plan.name
+    def _draw(self, context: BuildContext, objects: Sequence[Object], size: int, seed: int) -> None:
+        records = Workspace.from_environment().area("records") / context.plan.name
         costs, members = expected_costs(objects, records, 0), defaultdict(list)
         # Some generators need a library, whose objects are then among the fixed costs.
         for each in objects:
-            if not site.host_path(each["object"]).exists():
+            if not context.host_path(each["object"]).exists():
                 members[group_of(each)].append(each["object"])
         for group, names in sorted(members.items()):
             sample = random.Random(seed).sample(sorted(names), min(size, len(names)))
@@ -131,24 +131,26 @@ class Sampled:
         print(f"{case}, {group['name']}: {cpu:.0f} s of CPU in a whole build", file=sys.stderr)
         return Spent(cpu / CORES, cpu, spent.peak_bytes)
 
-    def _compile_by_hand(self, site: Site, view: View) -> Iterator[Spent]:
+    def _compile_by_hand(self, context: BuildContext, view: View) -> Iterator[Spent]:
         for group in self.groups.values():
-            spent = compile_each(site, view, group["sample"])
+            spent = compile_each(context, view, group["sample"])
             yield self._add(BASELINE, group, spent, spent.cpu * group["weight"])
 
-    def _compile(self, case: str, site: Site, objects: Sequence[Object]) -> Iterator[Spent]:
-        journal = site.runner.folder / JOURNAL
-        headers = HeadersOfAWholeBuild(site, [each["object"] for each in objects])
-        costs, headers_cpu = ninja.costs_of(site, objects), {}
+    def _compile(
+        self, case: str, context: BuildContext, objects: Sequence[Object]
+    ) -> Iterator[Spent]:
+        journal = context.runner.folder / JOURNAL
+        headers = HeadersOfAWholeBuild(context, [each["object"] for each in objects])
+        costs, headers_cpu = ninja.costs_of(context, objects), {}
 
         def sharers(name: str) -> tuple[str, ...]:
             chosen = headers.chosen(name, "whole") or headers.chosen(name, "device")
             return chosen.objects if chosen else (name,)
 
-        with ninja.supervised(site, costs, headers):
+        with ninja.supervised(context, costs, headers):
             for group in self.groups.values():
                 before, planning = len(read_jobs(journal)), time.process_time()
-                spent = compile_each(site, ninja.compiling_view(site), group["sample"])
+                spent = compile_each(context, ninja.compiling_view(context), group["sample"])
                 planning = time.process_time() - planning
                 jobs = read_jobs(journal)[before:]
                 missed = [each["object"].removeprefix("build/") for each in jobs if each["passes"]]
@@ -163,18 +165,20 @@ class Sampled:
                 yield self._add(case, group, spent, own * weight + shares * by_count + planning)
 
     def run(self, size: int, seed: int) -> tuple[dict[str, Spent], list[str]]:
-        site, objects, cold = self._configured(self._plans[0])
-        self._draw(site, objects, size, seed)
+        context, objects, cold = self._configured(self._plans[0])
+        self._draw(context, objects, size, seed)
         plain, view, baseline = self._configured_by_hand()
         # The two sides take turns, since a machine's speed drifts.
-        turns = self._compile_by_hand(plain, view), self._compile(COLD, site, objects)
+        turns = self._compile_by_hand(plain, view), self._compile(COLD, context, objects)
         for theirs, ours in zip(*turns, strict=True):
             baseline, cold = baseline + theirs, cold + ours
         other, others, fixed = self._configured(self._plans[1])
         further = sum(self._compile(FURTHER, other, others), fixed)
         cases = {BASELINE: baseline, COLD: cold, FURTHER: further}
         names = [name for group in self.groups.values() for name in group["sample"]]
-        found = {each: differences(site.host_path(each), plain.host_path(each)) for each in names}
+        found = {
+            each: differences(context.host_path(each), plain.host_path(each)) for each in names
+        }
         return cases, [f"{Path(name).name}: {line}" for name in names for line in found[name]]
 
 

@@ -17,13 +17,13 @@ from hipwright import process
 from hipwright.cli.build_flags import plans_from
 from hipwright.compiler.jobs import resources
 from hipwright.pipeline import driver
-from hipwright.pipeline.outcome import Outcome
 from hipwright.pipeline.plan import Plan
+from hipwright.pipeline.result import BuildResult
 from hipwright.workspace import Workspace
 
 
 def with_hipwright(folder: Path, plan: Plan) -> tuple[list[str], dict[str, Any]]:
-    runner, outcome = runner_in(folder), Outcome()
+    runner, outcome = runner_in(folder), BuildResult()
     driver.build(runner, [plan], outcome)
     summary = outcome.summary(runner, plan)
     objects = [str(each.relative_to(outcome.builds[0]["build"])) for each in outcome.objects]
@@ -31,8 +31,10 @@ def with_hipwright(folder: Path, plan: Plan) -> tuple[list[str], dict[str, Any]]
 
 
 def killed_by_hand(folder: Path, plan: Plan, objects: list[str]) -> int:
-    with driver.holding(runner_in(folder), plan) as (site, _), ThreadPoolExecutor(CORES) as pool:
-        ended = pool.map(process.capture, commands_for(site, configure_by_hand(site), objects))
+    with driver.holding(runner_in(folder), plan) as (context, _), ThreadPoolExecutor(CORES) as pool:
+        ended = pool.map(
+            process.capture, commands_for(context, configure_by_hand(context), objects)
+        )
         return sum(bool(each.status) and "Killed" in each.errors for each in ended)
 
 

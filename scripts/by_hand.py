@@ -6,8 +6,8 @@ from pathlib import Path
 from hipwright.cli.progress import PlainObserver
 from hipwright.compiler.graph import Graph, unescape
 from hipwright.compiler.jobs import resources
-from hipwright.pipeline.generate import run_steps
-from hipwright.pipeline.site import Site
+from hipwright.pipeline.backends.pytorch.generate import run_steps
+from hipwright.pipeline.context import BuildContext
 from hipwright.process import Command
 from hipwright.runner import Runner
 from hipwright.toolchain.base import View
@@ -28,29 +28,29 @@ def runner_in(folder: Path, *borrowed: Area) -> Runner:
     return runner
 
 
-def setup_by_hand(site: Site, *arguments: str) -> View:
+def setup_by_hand(context: BuildContext, *arguments: str) -> View:
     """setup.py, with the real CMake and no ccache."""
-    (site.folders.tools / "bin/cmake").unlink()
-    run_steps(site)
-    view = site.view.adding(USE_CCACHE="0")
-    command = view.command(site.plan.toolchain.python, "setup.py", *arguments)
-    site.runner.execute(command, "setup.py")
-    return view.within(site.folders.build)
+    (context.folders.tools / "bin/cmake").unlink()
+    run_steps(context)
+    view = context.view.adding(USE_CCACHE="0")
+    command = view.command(context.plan.toolchain.python, "setup.py", *arguments)
+    context.runner.execute(command, "setup.py")
+    return view.within(context.folders.build)
 
 
-def configure_by_hand(site: Site) -> View:
+def configure_by_hand(context: BuildContext) -> View:
     """Run CMake, and generate all that objects wait for."""
-    view = setup_by_hand(site, "build", "--cmake-only")
-    graph = Graph((site.folders.build / "build.ninja").read_text())
+    view = setup_by_hand(context, "build", "--cmake-only")
+    graph = Graph((context.folders.build / "build.ninja").read_text())
     waited_for = [word for each in graph.edges if each.is_object for word in each.inputs["||"]]
     files = [unescape(each.outputs[""][0]) for each in graph.generators_behind(waited_for)]
-    site.runner.execute(view.command("ninja", "-j", str(CORES), *files), "generating")
+    context.runner.execute(view.command("ninja", "-j", str(CORES), *files), "generating")
     return view
 
 
-def commands_for(site: Site, view: View, objects: Sequence[str]) -> list[Command]:
+def commands_for(context: BuildContext, view: View, objects: Sequence[str]) -> list[Command]:
     """The tree's own. ninja would first build all that a by-hand object waits for."""
-    lines = site.runner.answer(view.command("ninja", "-t", "commands", "-s", *objects), "ninja")
+    lines = context.runner.answer(view.command("ninja", "-t", "commands", "-s", *objects), "ninja")
     for name in objects:
-        site.host_path(name).parent.mkdir(parents=True, exist_ok=True)
+        context.host_path(name).parent.mkdir(parents=True, exist_ok=True)
     return [view.command("sh", "-c", line) for line in lines.splitlines()]

@@ -25,7 +25,7 @@ from hipwright.cli.progress import PlainObserver
 from hipwright.compiler.jobs import Jobs
 from hipwright.errors import BadInput, BuildFailed, Unreachable
 from hipwright.pipeline.plan import Plan, choose_toolchain, make_plans
-from hipwright.pipeline.toolchain_stage import create_toolchain
+from hipwright.pipeline.stages.toolchain import create_toolchain
 from hipwright.recipe.gfx import Target, parse_targets
 from hipwright.recipe.pin import load_pin
 from hipwright.runner import Runner

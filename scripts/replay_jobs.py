@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from hipwright.cluster.farm import batches
+from hipwright.cluster.compiling import batches
 from hipwright.compiler.costs import MIB, SHIPPED, Cost, recorded_costs, shipped_costs
 from hipwright.compiler.jobs import LIGHT_JOB_GIB, Resources, choose_jobs
 from hipwright.compiler.schedule import forecast, lower_bound, replay

@@ -22,6 +22,12 @@ HIPWRIGHT = [sys.executable, "-m", "hipwright"]
 KEPT = Path(
     os.environ.get("HIPWRIGHT_TEST_HOME") or platformdirs.user_cache_path("hipwright-tests")
 )
+PODMAN_SETTINGS = """
+[containers]
+default_ulimits = ["nofile=1024:1024", "nproc=1024:1024"]
+[engine]
+runtime = "runc"
+"""
 # clang takes several seconds over this, and is then done: long enough to be caught at it.
 SLOW = """#include <cuda_runtime.h>
 constexpr long spin(long n) { long sum = 0; for (long i = 0; i < n; i++) sum += i % 7; return sum; }

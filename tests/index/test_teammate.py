@@ -9,8 +9,7 @@ from pathlib import Path
 
 import pytest
 from packaging.version import Version
-from support import HIPWRIGHT, write
-from test_toolchains import PODMAN_SETTINGS
+from support import HIPWRIGHT, PODMAN_SETTINGS, write
 
 from hipwright.errors import BadInput
 from hipwright.recipe.gfx import Target

@@ -10,7 +10,7 @@ from stand_ins import python_with_torch, replace_script, wheel_of
 from support import is_running, write
 
 from hipwright.files import sha256_of
-from hipwright.index.evidence import read_runs
+from hipwright.index.smoke_result import read_runs
 from hipwright.trials import smoke
 from hipwright.trials.environment import SCRIPTS
 from hipwright.trials.scripts import companion_checks, torch_checks

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hipwright.bisect.history import History
 from hipwright.bisect.inputs import Inputs, other_names
-from hipwright.bisect.judge import Judge, Others
+from hipwright.bisect.judge import Judge, RemoteProber
 from hipwright.bisect.outcome import Revision, Scope
 from hipwright.bisect.prober import Prober
 from hipwright.bisect.result import Culprit, Request, Result
@@ -151,7 +151,9 @@ def _search(runner: Runner, request: Request, history: History, judge: Judge) ->
     return hunt.narrow(history, old, new, Revision)
 
 
-def bisect(runner: Runner, request: Request, result: Result, others: Others | None = None) -> None:
+def bisect(
+    runner: Runner, request: Request, result: Result, remote: RemoteProber | None = None
+) -> None:
     """Fills `result` as it goes, so that it also tells how far a failed search came."""
     plan = request.plan
     url = plan.source or plan.pin.source.git
@@ -162,5 +164,5 @@ def bisect(runner: Runner, request: Request, result: Result, others: Others | No
         )
     with runner.using_workspace(), runner.lock(runner.workspace.area("bisect") / plan.folder_name):
         history = History(runner, url, plan.pin.source.git)
-        judge = Judge(runner, Prober(runner, plan, url, request.command), result, others)
+        judge = Judge(runner, Prober(runner, plan, url, request.command), result, remote)
         result.culprit = _search(runner, request, history, judge)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
-from hipwright.bisect.outcome import ORDER, Outcome, Revision, Scope
+from hipwright.bisect.outcome import ORDER, ProbeResult, Revision, Scope
 from hipwright.bisect.prober import Prober
 from hipwright.bisect.result import Probe, Request, Result
 from hipwright.bisect.search import Verdict
@@ -22,14 +22,14 @@ def _scopes_to_learn_from(request: Request) -> list[Scope]:
     return [*map(Scope, early), last]
 
 
-class Others(Protocol):
+class RemoteProber(Protocol):
     """Machines that probe several commits at once, into the prober's store."""
 
     def width(self) -> int: ...
 
     def probe(
         self, prober: Prober, revisions: Sequence[Revision], scope: Scope, clean: bool
-    ) -> list[Outcome]: ...
+    ) -> list[ProbeResult]: ...
 
 
 @dataclass
@@ -37,13 +37,13 @@ class Judge:
     runner: Runner
     prober: Prober
     result: Result
-    others: Others | None = None
+    remote: RemoteProber | None = None
     _fresh: set[Path] = field(default_factory=set)
     files_read: set[str] = field(default_factory=set)
     """By the failing source, at the commits where it compiled."""
 
     def _note(
-        self, revision: Revision, outcome: Outcome, verdict: Verdict, purpose: str, reused: bool
+        self, revision: Revision, outcome: ProbeResult, verdict: Verdict, purpose: str, reused: bool
     ) -> None:
         commit = revision.innermost
         path = revision.submodules[-1][0] if revision.submodules else None
@@ -60,7 +60,7 @@ class Judge:
         )
         self.runner.note(f"{commit[:12]} is {verdict} ({purpose}, {how}){why}")
 
-    def _first_failure(self, bad: Revision, scopes: list[Scope]) -> tuple[Outcome, bool]:
+    def _first_failure(self, bad: Revision, scopes: list[Scope]) -> tuple[ProbeResult, bool]:
         """Or the last pass. Also says whether all of it was stored already."""
         spent = []
         for scope in scopes:
@@ -95,11 +95,11 @@ class Judge:
         self.runner.note(f"the break is in {signature}")
         return signature
 
-    def _verdict_of(self, outcome: Outcome) -> Verdict | None:
+    def _verdict_of(self, outcome: ProbeResult) -> Verdict | None:
         assert self.result.signature
         return self.result.signature.verdict(outcome)
 
-    def _known(self, revision: Revision, clean: bool) -> Outcome | None:
+    def _known(self, revision: Revision, clean: bool) -> ProbeResult | None:
         for outcome in self.prober.stored(revision):
             is_telling = outcome.folder in self._fresh or self._verdict_of(outcome)
             if is_telling and (outcome.clean or not clean):
@@ -110,11 +110,11 @@ class Judge:
         self, coming: Callable[[int], Iterable[Revision]], scope: Scope, clean: bool = False
     ) -> None:
         """`coming` names up to so many revisions, of which the first is needed now."""
-        if self.others and (width := self.others.width()):
+        if self.remote and (width := self.remote.width()):
             revisions = list(coming(width))
             unknown = [each for each in revisions if not self._known(each, clean)]
             if revisions[0] in unknown:
-                outcomes = self.others.probe(self.prober, unknown, scope, clean)
+                outcomes = self.remote.probe(self.prober, unknown, scope, clean)
                 self._fresh.update(each.folder for each in outcomes)
 
     def verdict(

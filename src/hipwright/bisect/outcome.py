@@ -37,7 +37,7 @@ class Scope:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ProbeResult:
     folder: Path
     scope: Scope
     seconds: float
@@ -89,8 +89,8 @@ class Store:
         place.mkdir(parents=True, exist_ok=True)
         return place
 
-    def outcomes(self, revision: Revision) -> Iterator[Outcome]:
+    def outcomes(self, revision: Revision) -> Iterator[ProbeResult]:
         """Newest first."""
         for file in sorted(self.place_for(revision).glob("*/outcome.json"), reverse=True):
             if content := read_state(file, FORMAT):
-                yield TypeAdapter(Outcome).validate_python(content | {"folder": file.parent})
+                yield TypeAdapter(ProbeResult).validate_python(content | {"folder": file.parent})

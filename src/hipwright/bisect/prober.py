@@ -11,13 +11,14 @@ from typing import Any
 
 from hipwright import process
 from hipwright.analysis.diagnose import diagnose_log
-from hipwright.bisect.outcome import SKIPPED, Outcome, Revision, Scope, Store
+from hipwright.bisect.outcome import SKIPPED, ProbeResult, Revision, Scope, Store
 from hipwright.compiler.jobs import Jobs
 from hipwright.errors import BuildFailed, CommandFailed, HipwrightError, MachineLacks
 from hipwright.files import digest, remove
-from hipwright.pipeline import driver, toolchain_stage
-from hipwright.pipeline.outcome import Outcome as BuildOutcome
+from hipwright.pipeline import driver
 from hipwright.pipeline.plan import Plan
+from hipwright.pipeline.result import BuildResult
+from hipwright.pipeline.stages import toolchain as toolchain_stage
 from hipwright.recipe.toolchain import ToolchainRecipe
 from hipwright.runner import Observer, Runner
 from hipwright.runtime.run import command_with, uninstall
@@ -120,7 +121,7 @@ class Prober:
             self._toolchain.identity(), facts.hip_digest, facts.host_digest, facts.installed_digest
         )
 
-    def stored(self, revision: Revision) -> Iterator[Outcome]:
+    def stored(self, revision: Revision) -> Iterator[ProbeResult]:
         for outcome in self.store.outcomes(revision):
             if outcome.command in (None, self.command) and (
                 not outcome.tools or outcome.tools == self.tools
@@ -153,8 +154,10 @@ class Prober:
         finally:
             remove(self._runner.workspace.area("wheels") / self._plan.folder_name)
 
-    def _build(self, plan: Plan, revision: Revision, outcome: Outcome, runner: Runner) -> Outcome:
-        seen, stage = BuildOutcome(), None
+    def _build(
+        self, plan: Plan, revision: Revision, outcome: ProbeResult, runner: Runner
+    ) -> ProbeResult:
+        seen, stage = BuildResult(), None
         try:
             with self._wheels_removed():
                 driver.carry_out(
@@ -188,12 +191,12 @@ class Prober:
             )
         return replace(outcome, inputs=tuple(seen.inputs))
 
-    def probe(self, revision: Revision, scope: Scope, clean: bool, purpose: str) -> Outcome:
+    def probe(self, revision: Revision, scope: Scope, clean: bool, purpose: str) -> ProbeResult:
         outcome = self.attempt(revision, scope, clean, purpose)
         outcome.save()
         return outcome
 
-    def attempt(self, revision: Revision, scope: Scope, clean: bool, purpose: str) -> Outcome:
+    def attempt(self, revision: Revision, scope: Scope, clean: bool, purpose: str) -> ProbeResult:
         """A fault of the machine's is tried again with fewer jobs, and is never an outcome."""
         self._make_toolchain()
         plan = replace(
@@ -212,7 +215,7 @@ class Prober:
                 self.store.place_for(revision),
             )
             started = time.monotonic()
-            blank = Outcome(
+            blank = ProbeResult(
                 runner.folder,
                 scope,
                 0,
@@ -237,7 +240,7 @@ class Prober:
         raise AssertionError
 
 
-def _keep_failure(runner: Runner, outcome: Outcome, error: HipwrightError) -> None:
+def _keep_failure(runner: Runner, outcome: ProbeResult, error: HipwrightError) -> None:
     runner.record(f"hipwright: stopped: {error.message}\n{error.hint}")
     with runner.log.open("rb") as log, outcome.failure_log.open("wb") as part:
         start = position = 0
@@ -248,7 +251,7 @@ def _keep_failure(runner: Runner, outcome: Outcome, error: HipwrightError) -> No
         shutil.copyfileobj(log, part)
 
 
-def _raise_machines_fault(outcome: Outcome) -> None:
+def _raise_machines_fault(outcome: ProbeResult) -> None:
     if outcome.from_command:
         for finding in diagnose_log(outcome.failure_log).findings:
             if finding.kind in _MACHINES_FAULTS:

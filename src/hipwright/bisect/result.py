@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hipwright.bisect.history import Commit
-from hipwright.bisect.outcome import Outcome
+from hipwright.bisect.outcome import ProbeResult
 from hipwright.bisect.search import Verdict
 from hipwright.bisect.signature import Signature
 from hipwright.pipeline.plan import Plan
@@ -47,6 +47,6 @@ class Culprit:
 class Result:
     probes: list[Probe] = field(default_factory=list)
     signature: Signature | None = None
-    failure: Outcome | None = None
+    failure: ProbeResult | None = None
     """The latest probe that had the break."""
     culprit: Culprit | None = None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hipwright.analysis.diagnose import first_error
 from hipwright.analysis.lines import clean
-from hipwright.bisect.outcome import ORDER, SKIPPED, Outcome, Scope
+from hipwright.bisect.outcome import ORDER, SKIPPED, ProbeResult, Scope
 from hipwright.bisect.search import Verdict
 from hipwright.errors import BadInput
 
@@ -49,7 +49,7 @@ class Signature:
         return f"{self.stage}{f' of {self.file}' if self.file else ''}: {self.error}"
 
     @classmethod
-    def of(cls, outcome: Outcome) -> "Signature":
+    def of(cls, outcome: ProbeResult) -> "Signature":
         assert outcome.stage
         error = first_error(outcome.failure_log) if outcome.from_command else None
         if error is None or outcome.stage == "run":
@@ -62,7 +62,7 @@ class Signature:
         """The least that shows whether a commit has this break."""
         return Scope(self.stage, (self.file, *other_names) if self.file else ())
 
-    def is_in(self, outcome: Outcome) -> bool:
+    def is_in(self, outcome: ProbeResult) -> bool:
         """Anywhere in the failure, since another break's errors may come first."""
         if outcome.stage != self.stage:
             return False
@@ -74,7 +74,7 @@ class Signature:
                 self.error in normalised(clean(line)) for line in log if longest_word in line
             )
 
-    def verdict(self, outcome: Outcome) -> Verdict | None:
+    def verdict(self, outcome: ProbeResult) -> Verdict | None:
         """None where the probe did not look in the right place."""
         scope, wanted = outcome.scope, ORDER.index(self.stage)
         failed = ORDER.index(outcome.stage) if outcome.stage else None

@@ -6,7 +6,7 @@ from typing import Any
 
 from hipwright.analysis.diagnose import Finding
 from hipwright.bisect.hunt import bisect
-from hipwright.bisect.judge import Others
+from hipwright.bisect.judge import RemoteProber
 from hipwright.bisect.report import as_json, as_markdown, commit_lines, headline
 from hipwright.bisect.result import Request, Result
 from hipwright.cli.arguments import required
@@ -79,7 +79,7 @@ def _show(report: Report) -> None:
 
 
 @contextmanager
-def _others(address: str | None, runner: Runner) -> Iterator[Others | None]:
+def _remote_prober(address: str | None, runner: Runner) -> Iterator[RemoteProber | None]:
     if not address:
         yield None
         return
@@ -94,8 +94,8 @@ def run(report: Report, flags: Mapping[str, Any]) -> None:
             Workspace.from_environment(), observer, "bisect", request.plan.environment()
         )
         try:
-            with _others(flags["cluster"], runner) as others, runner.pointing_at_log():
-                bisect(runner, request, result, others)
+            with _remote_prober(flags["cluster"], runner) as remote, runner.pointing_at_log():
+                bisect(runner, request, result, remote)
         finally:
             report.data |= as_json(request, result, _build_command(flags))
     report.data["markdown"] = runner.folder / "bisect.md"

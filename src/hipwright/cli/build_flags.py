@@ -24,8 +24,8 @@ from hipwright.pipeline.plan import (
 from hipwright.pipeline.storage import shared_cache
 from hipwright.portable.python import version_named
 from hipwright.recipe.catalog import PINS
-from hipwright.recipe.companion import choose_companions
 from hipwright.recipe.gfx import parse_targets
+from hipwright.recipe.package import choose_companions
 from hipwright.recipe.pin import Pin, load_pin
 from hipwright.recipe.pin_choice import sibling_notes
 from hipwright.workspace import GIB

@@ -15,11 +15,11 @@ from hipwright.cli.output import Report, plain, stderr, tell
 from hipwright.cli.progress import duration, observing
 from hipwright.errors import BadInput, CommandFailed, HipwrightError, MachineLacks
 from hipwright.files import replacing, user_path
-from hipwright.pipeline.compile import Farm
+from hipwright.pipeline.backends.pytorch.compile import RemoteCompiler
 from hipwright.pipeline.driver import build
-from hipwright.pipeline.outcome import Outcome, keep_summary, report_unrolling
 from hipwright.pipeline.plan import Plan
 from hipwright.pipeline.rebuild import differences, read_any
+from hipwright.pipeline.result import BuildResult, keep_summary, report_unrolling
 from hipwright.portable.lowering import GLIBC
 from hipwright.program import own_command
 from hipwright.runner import Observer, Runner
@@ -59,7 +59,7 @@ def _costs(summary: dict[str, Any]) -> Iterator[str]:
         f"{duration(seconds)}, with at most {summary['peak_bytes'] / GIB:.1f} GiB of memory."
     )
     if summary["compiled_by_workers"]:
-        yield f"Workers compiled {summary['compiled_by_workers']} of those from the cache."
+        yield f"{summary['compiled_by_workers']} files were compiled by the cluster."
     if summary["slowest"]:
         yield f"The slowest, as {summary['timeline']} shows in Perfetto:"
     for each in summary["slowest"]:
@@ -140,12 +140,12 @@ def copy_out(wheels: Sequence[Path], folder: Path) -> list[Path]:
 
 
 @contextmanager
-def farm_at(address: str | None, observer: Observer) -> Iterator[Farm | None]:
+def remote_compiler_at(address: str | None, observer: Observer) -> Iterator[RemoteCompiler | None]:
     if not address:
         yield None
         return
+    from hipwright.cluster.compiling import compile_on
     from hipwright.cluster.connection import connected
-    from hipwright.cluster.farm import compile_on
 
     with connected(address, observer) as cluster:
         yield partial(compile_on, cluster)
@@ -165,16 +165,16 @@ def _explain(report: Report, runner: Runner, error: HipwrightError) -> None:
 
 
 def run(report: Report, plans: Sequence[Plan], flags: Mapping[str, Any]) -> None:
-    first, outcome = plans[0], Outcome()
+    first, outcome = plans[0], BuildResult()
     folder = out_folder(flags["out"])
     # Read now: the build may write over it.
     was = read_any(user_path(flags["from_manifest"])) if flags["from_manifest"] else None
     report.data["jobs"] = first.jobs.count
-    with observing() as observer, farm_at(flags["cluster"], observer) as farm:
+    with observing() as observer, remote_compiler_at(flags["cluster"], observer) as remote:
         runner = Runner(Workspace.from_environment(), observer, first.name, first.environment())
         report.data["log"] = runner.log
         try:
-            build(runner, plans, outcome, farm)
+            build(runner, plans, outcome, remote)
         except HipwrightError as error:
             stage = outcome.stages[-1].name if outcome.stages else ""
             request = request_of(plans[len(outcome.builds) - 1], flags, stage)

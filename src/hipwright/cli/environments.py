@@ -54,8 +54,8 @@ def _build_shell(flags: Mapping[str, Any]) -> NoReturn:
         raise BadInput("each target has a tree of its own", "Give one target, or add --fat.")
     runner = _runner("shell", plan.environment())
     variables = asked_for(flags["env"] or [], runner.observer.warn)
-    with runner.pointing_at_log(), entering(runner, plan) as site:
-        become(shell_in(site, variables, card))
+    with runner.pointing_at_log(), entering(runner, plan) as context:
+        become(shell_in(context, variables, card))
 
 
 @task(CHOICE_HELP | ENTRY_HELP | _BUILD_HELP, repeatable=["gfx", "env", "data", "apt"])

@@ -8,7 +8,7 @@ from rich.table import Table
 
 from hipwright.cli.arguments import existing_file
 from hipwright.cli.build_flags import jobs_from
-from hipwright.cli.build_report import farm_at
+from hipwright.cli.build_report import remote_compiler_at
 from hipwright.cli.output import Report, plain
 from hipwright.cli.progress import duration, observing
 from hipwright.cli.publish import OPTIONS_HELP, destination_from
@@ -46,11 +46,11 @@ def _build(
 
     if destination:
         destination.check()
-    with farm_at(cluster, observer) as farm:
+    with remote_compiler_at(cluster, observer) as remote:
         check_by_trees([each.plan for each in cells if each.plan], observer)
         for cell in cells:
             if cell.plan:
-                build_cell(cell, observer, farm, publish if destination else None)
+                build_cell(cell, observer, remote, publish if destination else None)
     for result in sorted(set(destination.smoke) - shown) if destination else []:
         observer.warn(f"{result} is not a result for any wheel that was published")
 

@@ -79,12 +79,12 @@ def smoke(
     with reporting(json, ok=False, devices=[], checks=[], simulated=None) as report:
         from hipwright.cli.trials_report import tell_check, void_notice
         from hipwright.trials.smoke import smoke
-        from hipwright.trials.subject import opened
+        from hipwright.trials.torch_under_test import opened
 
         runner, seconds = _runner("smoke"), count("--timeout", timeout) or _TIMEOUT
         card = _card(report, simulate, cpu)
-        with opened(runner, python, _wheels(wheel), cpu, seconds, card) as subject:
-            result = smoke(subject, tell_check)
+        with opened(runner, python, _wheels(wheel), cpu, seconds, card) as under_test:
+            result = smoke(under_test, tell_check)
         report.data |= result.model_dump() | {"log": runner.log}
         counts = Counter(each.status for each in result.checks)
         where = "the CPU alone" if cpu else ", ".join(each.name for each in result.devices)
@@ -125,7 +125,7 @@ def bench(
         from hipwright.cli.trials_report import show_times, tell_timing
         from hipwright.trials import bench
         from hipwright.trials.chart import write_chart
-        from hipwright.trials.subject import opened
+        from hipwright.trials.torch_under_test import opened
 
         pythons, wheels = python or [], _wheels(wheel)
         if pythons and wheels and len(pythons) != len(wheels):
@@ -139,13 +139,13 @@ def bench(
         picture = _output_file("--chart", chart) if chart else None
         runner = _runner("bench")
         with ExitStack() as stack:
-            subjects = [
+            torches = [
                 stack.enter_context(opened(runner, program, [file] if file else [], cpu, seconds))
                 for program, file in zip_longest(pythons or [""], wheels)
             ]
-            if not cpu and any(each.environment.python.simulated for each in subjects):
+            if not cpu and any(each.environment.python.simulated for each in torches):
                 raise BadInput("a simulated card has no speed to measure", "Use a real one.")
-            series = bench.bench(subjects, networks or bench.NETWORKS, repeats, tell_timing)
+            series = bench.bench(torches, networks or bench.NETWORKS, repeats, tell_timing)
         ok = all(timing.mean_ms for each in series for timing in each.timings)
         result = bench.BenchResult(format=bench.FORMAT, series=series)
         report.data |= result.model_dump() | {"ok": ok, "log": runner.log}
@@ -186,7 +186,7 @@ def test(
         from hipwright.recipe.pin import load_pin
         from hipwright.trials import suite
         from hipwright.trials.junit import write_junit
-        from hipwright.trials.subject import opened
+        from hipwright.trials.torch_under_test import opened
         from hipwright.wheels.manifest import read_manifest
 
         runner, seconds = _runner("test"), count("--timeout", timeout) or _TIMEOUT
@@ -206,11 +206,11 @@ def test(
         files, known = suite.select_files(tree, file or []), recipe.known_failures if recipe else ()
         results = {}
         wheels = [built] if built else []
-        with opened(runner, python, wheels, cpu, suite.FILE_SECONDS, card) as subject:
-            report.data["simulated"] = subject.environment.python.simulated
+        with opened(runner, python, wheels, cpu, suite.FILE_SECONDS, card) as under_test:
+            report.data["simulated"] = under_test.environment.python.simulated
             xml = xml or runner.folder / "junit.xml"
-            tell(f"testing torch {subject.torch.version}; the output goes to {runner.log}")
-            for name, cases in suite.run_suite(subject, tree, files, known, seconds):
+            tell(f"testing torch {under_test.torch.version}; the output goes to {runner.log}")
+            for name, cases in suite.run_suite(under_test, tree, files, known, seconds):
                 results[name] = cases
                 tell(f"{name}: {tally(cases)}")
                 write_junit(results, xml)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rich.table import Table
 
 from hipwright.cli.output import Report, plain, tell
-from hipwright.index.evidence import Check, Device
+from hipwright.index.smoke_result import Check, Device
 from hipwright.program import as_started
 from hipwright.simulator import card
 from hipwright.trials.bench import Series, Timing, side_by_side, speed

@@ -10,17 +10,17 @@ from typing import Any
 
 from hipwright import process
 from hipwright.cluster import identity
-from hipwright.cluster.tasks import at_home, own_address, refusal, unwanted
+from hipwright.cluster.tasks import localize_plan, own_address, refusal, unwanted
 from hipwright.compiler.progress import read_jobs
 from hipwright.errors import HipwrightError
 from hipwright.files import fresh_folder, write_text
 from hipwright.pipeline import driver, ninja
-from hipwright.pipeline.configure import run_configure
+from hipwright.pipeline.backends.pytorch.configure import run_configure
+from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.headers import Headers
 from hipwright.pipeline.launcher import CACHE_DOWN, GENERATED, JOURNAL
 from hipwright.pipeline.plan import Plan
-from hipwright.pipeline.site import Site
-from hipwright.pipeline.storage import with_box
+from hipwright.pipeline.storage import with_transfer_cache
 from hipwright.runner import Runner
 
 CLIENT_MARK = "cluster-client"
@@ -31,51 +31,57 @@ _POLL_SECONDS = 0.2
 class _Post:
     """A tree that is held for one client."""
 
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        self._view = with_box(ninja.compiling_view(site), fresh_folder(site.folders.box), False)
+    def __init__(self, context: BuildContext) -> None:
+        self._context = context
+        self._view = with_transfer_cache(
+            ninja.compiling_view(context), fresh_folder(context.folders.transfer_cache), False
+        )
         self._lock = threading.Lock()
         self._sent = 0
 
     def _script(self, objects: Sequence[str]) -> Path:
         """Two ninjas cannot share a folder, so a batch runs the commands that ninja would."""
-        site = self._site
+        context = self._context
         query = self._view.command("ninja", "-t", "commands", "-s", *objects)
-        lines = site.runner.answer(query, "ninja").splitlines()
+        lines = context.runner.answer(query, "ninja").splitlines()
         steps = []
         for name, line in zip(objects, lines, strict=True):
-            site.host_path(name).parent.mkdir(parents=True, exist_ok=True)
+            context.host_path(name).parent.mkdir(parents=True, exist_ok=True)
             failed = shlex.join(["printf", r"%s\n", f"FAILED: {name}", line])
             steps.append(f'out=$({{ {line}; }} 2>&1) || {{ {failed} "$out"; exit 1; }}\n')
-        script = site.folders.tools / f"batch-{threading.get_ident()}.sh"
+        script = context.folders.tools / f"batch-{threading.get_ident()}.sh"
         write_text(script, "".join(steps))
         return script
 
     def _outgoing(self) -> dict[str, Any]:
         """All that is new, from any batch. ccache renames an entry into place when it is whole."""
-        site, entries = self._site, {}
+        context, entries = self._context, {}
         with self._lock:
-            jobs = read_jobs(site.runner.folder / JOURNAL)[self._sent :]
+            jobs = read_jobs(context.runner.folder / JOURNAL)[self._sent :]
             self._sent += len(jobs)
-            for file in site.folders.box.glob("*/*"):
+            for file in context.folders.transfer_cache.glob("*/*"):
                 if "." not in file.name:
-                    entries[str(file.relative_to(site.folders.box))] = file.read_bytes()
+                    entries[str(file.relative_to(context.folders.transfer_cache))] = (
+                        file.read_bytes()
+                    )
                     file.unlink()
-        is_down = (site.runner.folder / CACHE_DOWN).exists()
+        is_down = (context.runner.folder / CACHE_DOWN).exists()
         return {"entries": entries, "jobs": jobs, "cache_is_down": is_down}
 
     def _compile(self, objects: Sequence[str]) -> dict[str, Any]:
         script = self._script(objects)
         output = process.capture(self._view.command("sh", self._view.path(script)))
         script.unlink()
-        failure = self._site.runner.redact(output.text + output.errors) if output.status else None
+        failure = (
+            self._context.runner.redact(output.text + output.errors) if output.status else None
+        )
         return self._outgoing() | {"failure": failure}
 
     def compile(self, objects: Sequence[str]) -> dict[str, Any]:
         try:
             return self._compile(objects)
         except (HipwrightError, OSError) as error:
-            return refusal(self._site.runner, error)
+            return refusal(self._context.runner, error)
 
 
 _posts: dict[str, _Post] = {}
@@ -88,32 +94,32 @@ def _hold(
     is_over: Callable[[], bool],
     answer: "Future[dict[str, Any]]",
 ) -> None:
-    with process.ending_when(is_over), driver.holding(*run) as (site, stages):
-        if differs := identity.difference(identity.build_of(site), wanted["identity"]):
+    with process.ending_when(is_over), driver.holding(*run) as (context, stages):
+        if differs := identity.difference(identity.build_of(context), wanted["identity"]):
             answer.set_result({"refusal": differs})
             return
         names = set(wanted["objects"])
-        objects = [e for e in run_configure(site, stages)["objects"] if e["object"] in names]
+        objects = [e for e in run_configure(context, stages)["objects"] if e["object"] in names]
         stages.before_work()
         stages.forget("compile")
-        ninja.run(site, [], [[GENERATED]])
-        headers = Headers(site, names, wanted["share"]) if site.plan.speedups else None
-        with ninja.supervised(site, ninja.costs_of(site, objects), headers):
-            _posts[name] = _Post(site)
+        ninja.run(context, [], [[GENERATED]])
+        headers = Headers(context, names, wanted["share"]) if context.plan.speedups else None
+        with ninja.supervised(context, ninja.costs_of(context, objects), headers):
+            _posts[name] = _Post(context)
             try:
                 answer.set_result({})
                 while not is_over():
                     time.sleep(_POLL_SECONDS)
             finally:
                 del _posts[name]
-        site.runner.discard(site.folders.box)
+        context.runner.discard(context.folders.transfer_cache)
 
 
 def prepare(name: str, plan: Plan, wanted: dict[str, Any]) -> dict[str, Any]:
     """The tree stays locked and ready for as long as the client keeps this task's result."""
     from distributed import secede
 
-    run, is_over = at_home(plan), unwanted()
+    run, is_over = localize_plan(plan), unwanted()
     mark = run[0].workspace.area("trees") / plan.folder_name / CLIENT_MARK
     if mark.is_file() and mark.read_text() == name:
         return {"refusal": "it would wait for this run's own tree. Give it another HIPWRIGHT_HOME"}

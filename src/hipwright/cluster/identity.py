@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from hipwright.files import digest, sha256_of
-from hipwright.pipeline.site import Site
+from hipwright.pipeline.context import BuildContext
 from hipwright.toolchain.facts import Facts
 
 _PACKAGE = Path(__file__).parents[1]
@@ -26,12 +26,12 @@ def tools_of(facts: Facts) -> dict[str, str]:
     }
 
 
-def build_of(site: Site) -> dict[str, str]:
+def build_of(context: BuildContext) -> dict[str, str]:
     """Where any of this differs, the worker's objects would miss the client's cache."""
-    return tools_of(site.tools.facts) | {
-        "ccache": site.tools.facts.ccache or "missing",
-        "tree's path": site.view.path(site.folders.tree),
-        "source": digest(site.sources.tree.content)[:8],
+    return tools_of(context.tools.facts) | {
+        "ccache": context.tools.facts.ccache or "missing",
+        "tree's path": context.view.path(context.folders.tree),
+        "source": digest(context.sources.tree.content)[:8],
     }
 
 

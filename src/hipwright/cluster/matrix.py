@@ -11,13 +11,13 @@ from hipwright.cluster.matrix_names import check_by_pins
 from hipwright.errors import BadInput, CommandFailed, HipwrightError, unknown
 from hipwright.files import write_text
 from hipwright.pipeline import driver
-from hipwright.pipeline.compile import Farm
-from hipwright.pipeline.outcome import Outcome, keep_summary, report_unrolling
+from hipwright.pipeline.backends.pytorch.compile import RemoteCompiler
 from hipwright.pipeline.plan import Plan, make_plans
+from hipwright.pipeline.result import BuildResult, keep_summary, report_unrolling
 from hipwright.recipe.catalog import COMPANIONS, PINS
-from hipwright.recipe.companion import choose_companions
 from hipwright.recipe.gfx import parse_targets
 from hipwright.recipe.matrix import load_matrix
+from hipwright.recipe.package import choose_companions
 from hipwright.recipe.pin import load_pin
 from hipwright.runner import Observer, Runner
 from hipwright.workspace import Workspace
@@ -99,17 +99,17 @@ def _cause(runner: Runner, error: HipwrightError) -> str:
 def build_cell(
     cell: Cell,
     observer: Observer,
-    farm: Farm | None,
+    remote: RemoteCompiler | None,
     publish: Callable[[Sequence[Path]], str] | None,
 ) -> None:
     """A failure goes into the cell."""
     plan = cell.plan
     assert plan
     runner = Runner(Workspace.from_environment(), observer, plan.name, plan.environment())
-    outcome, started = Outcome(), time.monotonic()
+    outcome, started = BuildResult(), time.monotonic()
     cell.log = runner.log
     try:
-        driver.build(runner, [plan], outcome, farm)
+        driver.build(runner, [plan], outcome, remote)
         cell.wheels = outcome.wheels
         cell.index_url = publish(outcome.wheels) if publish else None
         cell.status = "up to date" if all(each.skipped for each in outcome.stages) else "built"

@@ -74,9 +74,9 @@ def _read(plan: Plan, observer: Observer) -> _Versions | None:
     observer.note(f"reading the versions of pin {plan.pin.name}")
     runner = Runner(Workspace.from_environment(), observer, plan.name, plan.environment())
     try:
-        with driver.holding(runner, plan) as (site, _):
-            facts = site.tools.facts
-            return _Versions(site.version.partition("+")[0], facts.rocm, minor(facts.python))
+        with driver.holding(runner, plan) as (context, _):
+            facts = context.tools.facts
+            return _Versions(context.version.partition("+")[0], facts.rocm, minor(facts.python))
     except HipwrightError:
         # Its cell will fail in the same way, and say why.
         return None

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from hipwright import process
-from hipwright.bisect.outcome import Outcome, Revision, Scope
+from hipwright.bisect.outcome import ProbeResult, Revision, Scope
 from hipwright.bisect.prober import Prober
 from hipwright.cluster import identity
 from hipwright.cluster.connection import Cluster
-from hipwright.cluster.tasks import at_home, refusal, result_of, unwanted
+from hipwright.cluster.tasks import localize_plan, refusal, result_of, unwanted
 from hipwright.errors import HipwrightError
 from hipwright.pipeline.plan import Plan
 from hipwright.runner import Runner
@@ -28,7 +28,7 @@ def probe_here(
     scope: Scope,
     clean: bool,
 ) -> dict[str, Any]:
-    runner, plan = at_home(search[0])
+    runner, plan = localize_plan(search[0])
     try:
         with process.ending_when(is_over := unwanted()), runner.using_workspace():
             prober = Prober(runner, plan, *search[1:])
@@ -51,19 +51,19 @@ class Probing:
     def width(self) -> int:
         return len(self._cluster.workers(self._runner.observer))
 
-    def _store(self, prober: Prober, revision: Revision, result: dict[str, Any]) -> Outcome:
+    def _store(self, prober: Prober, revision: Revision, result: dict[str, Any]) -> ProbeResult:
         prefix = f"{time.strftime('%Y%m%d-%H%M%S')}-probe-"
         folder = Path(tempfile.mkdtemp(prefix=prefix, dir=prober.store.place_for(revision)))
         for name in result["logs"].keys() & _LOGS:
             (folder / name).write_bytes(result["logs"][name])
-        theirs: Outcome = result["outcome"]
+        theirs: ProbeResult = result["outcome"]
         outcome = replace(theirs, folder=folder, tools=theirs.tools and prober.tools)
         outcome.save()
         return outcome
 
     def probe(
         self, prober: Prober, revisions: Sequence[Revision], scope: Scope, clean: bool
-    ) -> list[Outcome]:
+    ) -> list[ProbeResult]:
         """What a worker does not deliver is left out, and the client probes it if need be."""
         cluster, observer = self._cluster, self._runner.observer
         tools = identity.tools_of(prober.facts) if scope.needs_compilers else None

@@ -60,7 +60,7 @@ def unwanted() -> Callable[[], bool]:
     return is_unwanted
 
 
-def at_home(plan: Plan) -> tuple[Runner, Plan]:
+def localize_plan(plan: Plan) -> tuple[Runner, Plan]:
     """The plan with this worker's cores and memory, and a run in its own workspace."""
     worker = _worker()
     jobs = Jobs(worker.state.nthreads, "the worker's threads", worker.memory_manager.memory_limit)

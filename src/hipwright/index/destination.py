@@ -7,9 +7,9 @@ from pathlib import Path
 
 from hipwright.index import folder
 from hipwright.index.candidate import Candidate, examine
-from hipwright.index.evidence import read_checked, read_result, read_runs
 from hipwright.index.listing import Published
 from hipwright.index.server import Server
+from hipwright.index.smoke_result import read_checked, read_result, read_runs
 from hipwright.index.uploading import publish_to_server
 from hipwright.runner import Observer
 from hipwright.secrets import public_url

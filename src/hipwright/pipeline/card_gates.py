@@ -5,7 +5,7 @@ from typing import Any
 
 from hipwright.errors import BuildFailed, MachineLacks
 from hipwright.files import digest
-from hipwright.pipeline.site import Site
+from hipwright.pipeline.context import BuildContext
 from hipwright.recipe.gfx import Target, run_environment
 from hipwright.simulator.card import make_card
 from hipwright.simulator.libraries import PROBES, LibraryTrial, trial_key, try_libraries
@@ -32,43 +32,43 @@ class OnCard:
         return {"level": "launches" if is_whole else "holds code", **vars(self)}
 
 
-def _libraries(site: Site, target: Target) -> LibraryTrial:
-    gaps = site.plan.pin.gaps.get(target.processor, {})
-    view = site.tools.bare.adding(ROCM_PATH=site.tools.facts.rocm_path)
-    return try_libraries(site.runner, view, site.tools.facts, target, gaps)
+def _libraries(context: BuildContext, target: Target) -> LibraryTrial:
+    gaps = context.plan.pin.gaps.get(target.processor, {})
+    view = context.tools.bare.adding(ROCM_PATH=context.tools.facts.rocm_path)
+    return try_libraries(context.runner, view, context.tools.facts, target, gaps)
 
 
-def _failures(site: Site, target: Target) -> list[str]:
-    gaps = site.plan.pin.gaps.get(target.processor, {})
-    failed = _libraries(site, target).with_status("failed")
+def _failures(context: BuildContext, target: Target) -> list[str]:
+    gaps = context.plan.pin.gaps.get(target.processor, {})
+    failed = _libraries(context, target).with_status("failed")
     return [f"{PROBES[each.name]} fails: {each.detail}" for each in failed if each.name not in gaps]
 
 
-def check_libraries(site: Site) -> None:
-    for target in site.plan.targets if site.plan.simulate and not site.plan.only else ():
-        if reason := _libraries(site, target).not_checked:
-            site.runner.warn(f"ROCm's libraries were not checked, since {reason}")
-        elif failures := _failures(site, target):
+def check_libraries(context: BuildContext) -> None:
+    for target in context.plan.targets if context.plan.simulate and not context.plan.only else ():
+        if reason := _libraries(context, target).not_checked:
+            context.runner.warn(f"ROCm's libraries were not checked, since {reason}")
+        elif failures := _failures(context, target):
             problem = f"on a simulated {target}, {failures[0]}"
-            if site.plan.allow_missing_kernels:
-                site.runner.warn(problem)
+            if context.plan.allow_missing_kernels:
+                context.runner.warn(problem)
                 continue
             advice = "A wheel would fail in the same way on the card. Use a ROCm that serves it."
             raise MachineLacks(problem, "\n".join([*failures[1:], advice, _SKIP]))
 
 
-def card_key(site: Site) -> str:
-    plan = site.plan
-    trial = plan.simulate and trial_key(site.tools.bare, site.tools.facts)
+def card_key(context: BuildContext) -> str:
+    plan = context.plan
+    trial = plan.simulate and trial_key(context.tools.bare, context.tools.facts)
     return digest(trial, scripts_digest(), plan.pin.gpu_check, plan.allow_missing_kernels)
 
 
-def _why_not(site: Site, target: Target) -> str | None:
-    if not site.plan.simulate:
+def _why_not(context: BuildContext, target: Target) -> str | None:
+    if not context.plan.simulate:
         return "the simulated card was turned off"
-    if site.plan.allow_missing_kernels and _failures(site, target):
+    if context.plan.allow_missing_kernels and _failures(context, target):
         return f"ROCm's libraries lack kernels for {target}"
-    return _libraries(site, target).not_checked
+    return _libraries(context, target).not_checked
 
 
 def _launch(environment: Environment, target: Target, package: str, own_check: str) -> int:
@@ -87,14 +87,14 @@ def _launch(environment: Environment, target: Target, package: str, own_check: s
     return launches
 
 
-def try_on_cards(site: Site, view: View, package: str, own_check: str = "") -> OnCard:
+def try_on_cards(context: BuildContext, view: View, package: str, own_check: str = "") -> OnCard:
     """`view` has the package installed, and `python` on its PATH."""
-    result, runner = OnCard(), site.runner
-    for target in site.plan.targets:
-        if reason := _why_not(site, target):
+    result, runner = OnCard(), context.runner
+    for target in context.plan.targets:
+        if reason := _why_not(context, target):
             result.not_checked = reason
             continue
-        card = make_card(runner, target, site.tools.bare)
+        card = make_card(runner, target, context.tools.bare)
         with work_folder() as folder:
             settings = run_environment([target]) | run_settings(view.toolchain)
             inside = view.adding(Mount(folder, "trial"), **settings).within(folder)

@@ -11,15 +11,16 @@ from packaging.requirements import Requirement
 
 from hipwright.compiler.progress import count_steps
 from hipwright.files import digest, fresh_folder
-from hipwright.pipeline import backend, ninja
+from hipwright.pipeline import ninja
+from hipwright.pipeline.backends.pytorch import commands
 from hipwright.pipeline.card_gates import card_key
-from hipwright.pipeline.check import clean_python, count_code_objects, try_companion
+from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.launcher import write_tools
-from hipwright.pipeline.package import finish, provenance
-from hipwright.pipeline.site import Site
-from hipwright.pipeline.source_stages import SourceStages
-from hipwright.pipeline.stages import Done, StageReport, Stages
-from hipwright.recipe.companion import Companion
+from hipwright.pipeline.stages.package import finish, provenance
+from hipwright.pipeline.stages.record import Done, StageReport, Stages
+from hipwright.pipeline.stages.sources import SourceStages
+from hipwright.pipeline.stages.verify import clean_python, count_code_objects, try_companion
+from hipwright.recipe.package import PackageRecipe
 from hipwright.source.checkout import open_checkout
 from hipwright.source.folders import Folders
 from hipwright.source.outputs import PACKAGE
@@ -32,7 +33,7 @@ from hipwright.wheels.manifest import content_id, requirements_of
 
 
 class _Build:
-    def __init__(self, torch: Site, torch_wheel: Path, companion: Companion) -> None:
+    def __init__(self, torch: BuildContext, torch_wheel: Path, companion: PackageRecipe) -> None:
         self._torch, self._torch_wheel, self._companion = torch, torch_wheel, companion
         self._runner = torch.runner
         pin = torch.plan.pin
@@ -70,20 +71,20 @@ class _Build:
         view = view.adding(*folders)
         return view.adding(PYTHONPATH=":".join(view.path(each.host) for each in folders))
 
-    def _view(self, site: Site) -> View:
-        view = replace(ninja.compiling_view(site), cwd=site.view.cwd)
+    def _view(self, context: BuildContext) -> View:
+        view = replace(ninja.compiling_view(context), cwd=context.view.cwd)
         view = self._with_python_packages(view, list(self._companion.requirements))
         view = with_debian_packages(self._runner, view, self._companion.debian_packages)
-        tools = view.path(site.folders.tools)
+        tools = view.path(context.folders.tools)
         view = view.adding(
-            BUILD_VERSION=site.version,
+            BUILD_VERSION=context.version,
             PYTORCH_VERSION=self._torch.version,
-            HCC_AMDGPU_TARGET=",".join(map(str, site.plan.targets)),
+            HCC_AMDGPU_TARGET=",".join(map(str, context.plan.targets)),
             ROCM_HOME=view.environment["ROCM_PATH"],
-            CMAKE_BUILD_PARALLEL_LEVEL=str(site.plan.jobs.count),
+            CMAKE_BUILD_PARALLEL_LEVEL=str(context.plan.jobs.count),
             HIPWRIGHT_CC=view.environment.get("CC", "cc"),
             HIPWRIGHT_CXX=view.environment.get("CXX", "c++"),
-            HIPWRIGHT_HIPCC=site.tools.facts.hipcc,
+            HIPWRIGHT_HIPCC=context.tools.facts.hipcc,
             CC=f"{tools}/gcc",
             CXX=f"{tools}/g++",
             PYTORCH_NVCC=f"{tools}/hipcc",
@@ -93,21 +94,23 @@ class _Build:
         own = self._companion.environment.items()
         return view.adding(**{k: Template(v).safe_substitute(view.environment) for k, v in own})
 
-    def compile(self, site: Site) -> Done:
+    def compile(self, context: BuildContext) -> Done:
         # setuptools goes by times alone, and would not see another torch or another flag.
-        self._runner.discard(site.folders.build)
-        raw = fresh_folder(site.folders.top / "raw")
-        view = self._view(site).adding(Mount(raw, "raw"))
+        self._runner.discard(context.folders.build)
+        raw = fresh_folder(context.folders.top / "raw")
+        view = self._view(context).adding(Mount(raw, "raw"))
         # Without the shim, a CMake that setup.py runs does its own configuring.
-        (site.folders.tools / "bin/cmake").unlink()
-        with site.sources.tree.being_built(PACKAGE), ninja.supervised(site, {}, None):
-            wheel = backend.make_wheel(site, view, raw, partial(count_steps, self._runner.observer))
-        ninja.warn_if_cache_is_down(site)
+        (context.folders.tools / "bin/cmake").unlink()
+        with context.sources.tree.being_built(PACKAGE), ninja.supervised(context, {}, None):
+            wheel = commands.make_wheel(
+                context, view, raw, partial(count_steps, self._runner.observer)
+            )
+        ninja.warn_if_cache_is_down(context)
         return Done([wheel], {"wheel": wheel.name})
 
-    def manifest(self, site: Site) -> dict[str, Any]:
+    def manifest(self, context: BuildContext) -> dict[str, Any]:
         companion = self._companion
-        return provenance(site, {}) | {
+        return provenance(context, {}) | {
             "pin": self._torch.plan.pin.name,
             "recipe": None,
             "companion": companion.name,
@@ -117,49 +120,49 @@ class _Build:
             "no_gpu_code": companion.no_gpu_code,
         }
 
-    def _stamp(self, site: Site, info: Path) -> Path:
+    def _stamp(self, context: BuildContext, info: Path) -> Path:
         """Give it the version and the exact torch, which not every setup.py can be told."""
         head, gap, description = (info / "METADATA").read_text("utf-8").partition("\n\n")
-        head = re.sub(r"(?m)^Version: .*", f"Version: {site.version}", head)
+        head = re.sub(r"(?m)^Version: .*", f"Version: {context.version}", head)
         if self._companion.torch:
             head = re.sub(r"\nRequires-Dist: torch(?![\w.-]).*", "", head).rstrip("\n")
             head += f"\nRequires-Dist: torch=={self._torch.version}"
         (info / "METADATA").write_text(head + (gap or "\n") + description, "utf-8")
         return info.rename(
-            info.with_name(f"{info.name.partition('-')[0]}-{site.version}.dist-info")
+            info.with_name(f"{info.name.partition('-')[0]}-{context.version}.dist-info")
         )
 
-    def package(self, site: Site, raw: str, content: dict[str, Any]) -> Done:
+    def package(self, context: BuildContext, raw: str, content: dict[str, Any]) -> Done:
         libraries = self._torch.folders.top.glob("installed-*/torch/lib/*")
-        view = self._view(site)
+        view = self._view(context)
         return finish(
-            site,
+            context,
             view,
-            site.folders.top / "raw" / raw,
+            context.folders.top / "raw" / raw,
             content,
             self._torch_wheel.parent,
             provided={each.name for each in libraries if self._companion.torch},
-            stamp=lambda info: self._stamp(site, info),
+            stamp=lambda info: self._stamp(context, info),
         )
 
-    def check(self, site: Site, wheel: Path) -> Done:
-        code_objects = count_code_objects(site, wheel, wheel.name)
-        python = clean_python(site)
+    def check(self, context: BuildContext, wheel: Path) -> Done:
+        code_objects = count_code_objects(context, wheel, wheel.name)
+        python = clean_python(context)
         view = self._with_python_packages(python, requirements_of(wheel))
-        scratch = fresh_folder(site.folders.scratch)
+        scratch = fresh_folder(context.folders.scratch)
         try:
             install_wheel(self._runner, python, wheel, scratch, "--no-compile")
             view = view.adding(Mount(scratch, "companion"))
             path = f"{view.path(scratch)}:{view.environment['PYTHONPATH']}"
             view = view.adding(PYTHONPATH=path, HOME=view.path(scratch), USER="hipwright")
-            checked = try_companion(site, view, wheel, self._companion)
+            checked = try_companion(context, view, wheel, self._companion)
         finally:
             self._runner.discard(scratch)
         return Done(facts=checked | {"code_objects": code_objects})
 
 
 def build_companion(
-    torch: Site, companion: Companion, torch_wheel: Path, reports: list[StageReport]
+    torch: BuildContext, companion: PackageRecipe, torch_wheel: Path, reports: list[StageReport]
 ) -> dict[str, Any]:
     companion.require_fit(torch.version.partition("+")[0])
     build, runner = _Build(torch, torch_wheel, companion), torch.runner
@@ -171,21 +174,23 @@ def build_companion(
         stages = Stages(runner, folders.stages, targets, reports, companion.name)
         checkout = open_checkout(runner, companion.source)
         sources = SourceStages(runner, plan, folders, stages, checkout, torch.tools).run()
-        site = Site(plan, runner, folders, torch.tools, sources)
-        write_tools(site, companion.environment)
+        context = BuildContext(plan, runner, folders, torch.tools, sources)
+        write_tools(context, companion.environment)
         key = digest(
-            site.settings_key,
-            site.version,
+            context.settings_key,
+            context.version,
             sources.tree.content,
             companion.model_dump(exclude={"check"}),
             companion.torch and content_id(torch_wheel),
         )
-        raw = stages.run("compile", key, lambda: build.compile(site))["wheel"]
-        content = build.manifest(site)
+        raw = stages.run("compile", key, lambda: build.compile(context))["wheel"]
+        content = build.manifest(context)
         key = digest(key, content)
-        name = stages.run("package", key, lambda: build.package(site, raw, content))["wheel"]
+        name = stages.run("package", key, lambda: build.package(context, raw, content))["wheel"]
         about: dict[str, Any] = {"name": companion.name, "wheel": torch_wheel.with_name(name)}
         if torch.plan.reaches("verify"):
-            key = digest(key, stamp_of(about["wheel"]), companion.check, card_key(site))
-            about["checked"] = stages.run("verify", key, lambda: build.check(site, about["wheel"]))
+            key = digest(key, stamp_of(about["wheel"]), companion.check, card_key(context))
+            about["checked"] = stages.run(
+                "verify", key, lambda: build.check(context, about["wheel"])
+            )
     return about

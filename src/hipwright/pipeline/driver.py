@@ -10,21 +10,22 @@ from typing import Any
 from hipwright.compiler.progress import watching_memory
 from hipwright.errors import HipwrightError, MachineLacks, Unreachable
 from hipwright.files import digest
-from hipwright.pipeline import compile, features, toolchain_stage
+from hipwright.pipeline.backends.pytorch import compile, features
+from hipwright.pipeline.backends.pytorch.compile import RemoteCompiler
+from hipwright.pipeline.backends.pytorch.configure import run_configure
 from hipwright.pipeline.card_gates import card_key, check_libraries
-from hipwright.pipeline.check import check
 from hipwright.pipeline.companion import build_companion
-from hipwright.pipeline.compile import Farm
-from hipwright.pipeline.configure import run_configure
+from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.launcher import write_tools
-from hipwright.pipeline.outcome import MESSAGES, Outcome, keep_timeline
-from hipwright.pipeline.package import package, provenance
 from hipwright.pipeline.plan import Plan
 from hipwright.pipeline.portable import Compiled, PortableBuild
+from hipwright.pipeline.result import MESSAGES, BuildResult, keep_timeline
 from hipwright.pipeline.revisions import with_revision
-from hipwright.pipeline.site import Site
-from hipwright.pipeline.source_stages import SourceStages
-from hipwright.pipeline.stages import Stages
+from hipwright.pipeline.stages import toolchain as toolchain_stage
+from hipwright.pipeline.stages.package import package, provenance
+from hipwright.pipeline.stages.record import Stages
+from hipwright.pipeline.stages.sources import SourceStages
+from hipwright.pipeline.stages.verify import check
 from hipwright.runner import Runner
 from hipwright.source.checkout import Checkout, open_checkout
 from hipwright.source.folders import Folders
@@ -83,57 +84,61 @@ def preflight(runner: Runner, plan: Plan, toolchain: Toolchain, checkout: Checko
 
 
 def _compile(
-    site: Site,
+    context: BuildContext,
     stages: Stages,
-    outcome: Outcome,
+    outcome: BuildResult,
     key: str,
     configured: dict[str, Any],
-    farm: Farm | None,
+    remote: RemoteCompiler | None,
 ) -> None:
     objects = configured["objects"]
-    wanted = compile.select(site.plan, objects)
-    compile.require_room(site, objects, wanted)
+    wanted = compile.select(context.plan, objects)
+    compile.require_room(context, objects, wanted)
     try:
         with watching_memory(outcome.peak_memory):
-            if site.plan.only:
+            if context.plan.only:
                 stages.before_work()
                 stages.forget("compile")
                 with stages.timed("compile"):
-                    outcome.objects += compile.compile_only(site, objects, wanted, farm)
-                    outcome.inputs = compile.files_read(site, wanted) if site.plan.is_probe else []
+                    outcome.objects += compile.compile_only(context, objects, wanted, remote)
+                    outcome.inputs = (
+                        compile.files_read(context, wanted) if context.plan.is_probe else []
+                    )
             else:
-                stages.run("compile", key, lambda: compile.compile_all(site, configured, farm))
+                stages.run("compile", key, lambda: compile.compile_all(context, configured, remote))
     finally:
-        compile.write_messages(site, wanted, site.runner.folder / MESSAGES)
+        compile.write_messages(context, wanted, context.runner.folder / MESSAGES)
 
 
-def _build(site: Site, stages: Stages, outcome: Outcome, farm: Farm | None) -> None:
-    plan, about = site.plan, outcome.builds[-1]
-    about["tree_inside"] = site.view.path(site.folders.tree)
-    portable = PortableBuild(site, stages, outcome) if plan.pythons else None
-    configured = run_configure(site, stages)
-    about["feature_warnings"] = features.check_features(site, configured)
+def _build(
+    context: BuildContext, stages: Stages, outcome: BuildResult, remote: RemoteCompiler | None
+) -> None:
+    plan, about = context.plan, outcome.builds[-1]
+    about["tree_inside"] = context.view.path(context.folders.tree)
+    portable = PortableBuild(context, stages, outcome) if plan.pythons else None
+    configured = run_configure(context, stages)
+    about["feature_warnings"] = features.check_features(context, configured)
     compiled = digest(
-        site.settings_key,
-        site.version,
-        site.sources.tree.content,
+        context.settings_key,
+        context.version,
+        context.sources.tree.content,
         plan.pin.generate,
         stages.facts("generate"),
     )
     if plan.reaches("compile"):
-        check_libraries(site)
-        _compile(site, stages, outcome, compiled, configured, farm)
+        check_libraries(context)
+        _compile(context, stages, outcome, compiled, configured, remote)
     if not plan.reaches("package"):
         return
-    content = provenance(site, configured)
+    content = provenance(context, configured)
     # The package stage removes what the last one installed, and what it installs has to stay.
     stages.before_work = lambda: None
     key = digest(compiled, content)
 
     def package_own() -> Path:
-        folder = site.runner.workspace.area("wheels") / plan.folder_name
+        folder = context.runner.workspace.area("wheels") / plan.folder_name
         with watching_memory(outcome.peak_memory):
-            made = stages.run("package", key, lambda: package(site, content, folder))
+            made = stages.run("package", key, lambda: package(context, content, folder))
         return folder / str(made["wheel"])
 
     if portable:
@@ -142,21 +147,21 @@ def _build(site: Site, stages: Stages, outcome: Outcome, farm: Farm | None) -> N
     wheel = package_own()
     if plan.reaches("verify"):
         about["checked"] = stages.run(
-            "verify", digest(key, stamp_of(wheel), card_key(site)), lambda: check(site, wheel)
+            "verify", digest(key, stamp_of(wheel), card_key(context)), lambda: check(context, wheel)
         )
     about["wheel"] = wheel
     outcome.wheels.append(wheel)
     for companion in plan.companions:
         with watching_memory(outcome.peak_memory):
-            built = build_companion(site, companion, wheel, outcome.stages)
+            built = build_companion(context, companion, wheel, outcome.stages)
         about.setdefault("companions", []).append(built)
         outcome.wheels.append(built["wheel"])
 
 
 @contextmanager
 def _prepared(
-    runner: Runner, plan: Plan, toolchain: Toolchain, checkout: Checkout, outcome: Outcome
-) -> Iterator[tuple[Site, Stages] | None]:
+    runner: Runner, plan: Plan, toolchain: Toolchain, checkout: Checkout, outcome: BuildResult
+) -> Iterator[tuple[BuildContext, Stages] | None]:
     """Run the stages before configure, and hold the tree. None where the plan ends with those."""
     folders = Folders(runner.workspace.area("trees") / plan.folder_name)
     targets = list(map(str, plan.targets))
@@ -174,10 +179,10 @@ def _prepared(
         if not (tools and sources and plan.reaches("configure")):
             yield None
             return
-        site = with_revision(Site(plan, runner, folders, tools, sources))
-        write_tools(site)
+        context = with_revision(BuildContext(plan, runner, folders, tools, sources))
+        write_tools(context)
         stages.before_work = sources.tree.remove_installed
-        yield site, stages
+        yield context, stages
 
 
 def carry_out(
@@ -185,15 +190,15 @@ def carry_out(
     plan: Plan,
     toolchain: Toolchain,
     checkout: Checkout,
-    outcome: Outcome,
-    farm: Farm | None = None,
+    outcome: BuildResult,
+    remote: RemoteCompiler | None = None,
 ) -> None:
     builds, wheels = len(outcome.builds), len(outcome.wheels)
     for attempt in range(1, _TRIES + 1):
         try:
             with _prepared(runner, plan, toolchain, checkout, outcome) as prepared:
                 if prepared:
-                    _build(*prepared, outcome, farm)
+                    _build(*prepared, outcome, remote)
             return
         except TreeEdited as error:
             if attempt == _TRIES:
@@ -210,24 +215,30 @@ def _open(runner: Runner, plan: Plan) -> tuple[Toolchain, Checkout]:
 
 
 @contextmanager
-def holding(runner: Runner, plan: Plan) -> Iterator[tuple[Site, Stages]]:
+def holding(runner: Runner, plan: Plan) -> Iterator[tuple[BuildContext, Stages]]:
     """A build's tree, hipified and locked, for work other than the plan's own."""
     plan = replace(plan, until="configure", companions=())
-    with runner.using_workspace(), _prepared(runner, plan, *_open(runner, plan), Outcome()) as held:
+    with (
+        runner.using_workspace(),
+        _prepared(runner, plan, *_open(runner, plan), BuildResult()) as held,
+    ):
         assert held
         yield held
 
 
 @contextmanager
-def entering(runner: Runner, plan: Plan) -> Iterator[Site]:
+def entering(runner: Runner, plan: Plan) -> Iterator[BuildContext]:
     """For a user's shell. Files that appear in the tree meanwhile count as hand edits."""
-    with holding(runner, plan) as (site, stages):
+    with holding(runner, plan) as (context, stages):
         stages.forget("compile")
-        yield replace(site, is_users=True)
+        yield replace(context, is_users=True)
 
 
 def build(
-    runner: Runner, plans: Sequence[Plan], outcome: Outcome, farm: Farm | None = None
+    runner: Runner,
+    plans: Sequence[Plan],
+    outcome: BuildResult,
+    remote: RemoteCompiler | None = None,
 ) -> None:
     """Carry out plans that differ only in their targets, and write the run's timeline."""
     first = plans[0]
@@ -239,6 +250,6 @@ def build(
             toolchain, checkout = _open(runner, first)
             for plan in plans:
                 runner.note(f"pin {plan.pin.name} for {', '.join(map(str, plan.targets))}")
-                carry_out(runner, plan, toolchain, checkout, outcome, farm)
+                carry_out(runner, plan, toolchain, checkout, outcome, remote)
     finally:
         keep_timeline(runner, outcome)

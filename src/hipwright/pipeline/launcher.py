@@ -15,8 +15,8 @@ from hipwright.compiler.graph import Compilation, Edge, Graph, escape, unescape
 from hipwright.errors import BuildFailed
 from hipwright.files import digest, text_of, write_json, write_text
 from hipwright.inside import SCRIPTS
+from hipwright.pipeline.context import OBJECT_FORMAT, BuildContext
 from hipwright.pipeline.plan import HIP_CLANG_FLAGS, HOST_FLAGS
-from hipwright.pipeline.site import OBJECT_FORMAT, Site
 from hipwright.toolchain.base import from_user
 
 OBJECTS = "hipwright-objects"
@@ -44,15 +44,15 @@ def _cmake_text(text: str) -> str:
     return '"' + re.sub(r'([\\"$])', r"\\\1", text) + '"'
 
 
-def _ccache(site: Site, compiler: str) -> dict[str, str] | None:
-    if not site.tools.facts.ccache:
+def _ccache(context: BuildContext, compiler: str) -> dict[str, str] | None:
+    if not context.tools.facts.ccache:
         return None
     return {
-        "CCACHE_DIR": site.view.path(site.runner.workspace.area("cache")),
+        "CCACHE_DIR": context.view.path(context.runner.workspace.area("cache")),
         "CCACHE_MAXSIZE": "20G",
         # By default ccache would look only at the hipcc wrapper's time and size.
         "CCACHE_COMPILERCHECK": f"string:{OBJECT_FORMAT}-{compiler}"
-        + "-plain" * (not site.plan.speedups),
+        + "-plain" * (not context.plan.speedups),
         # The list of headers comes from the compile itself, with no run of the preprocessor.
         "CCACHE_DEPEND": "1",
         # By the change time, ccache stores nothing of a job during which a header was saved.
@@ -61,43 +61,45 @@ def _ccache(site: Site, compiler: str) -> dict[str, str] | None:
     }
 
 
-def _settings(site: Site, environment: Mapping[str, str]) -> dict[str, Any]:
-    view, tools, facts = site.view, site.folders.tools, site.tools.facts
+def _settings(context: BuildContext, environment: Mapping[str, str]) -> dict[str, Any]:
+    view, tools, facts = context.view, context.folders.tools, context.tools.facts
     hidden = {key: value for key, value in environment.items() if _HIDDEN_FLAGS.fullmatch(key)}
     is_clang = facts.compiler_name == "clang"
     hip_check = digest(facts.hip_digest, hidden) if hidden else facts.hip_digest
     can_split = is_clang and Version(facts.compiler) >= _FIRST_CLANG_TO_SPLIT
     return {
-        "tree": view.path(site.folders.tree),
+        "tree": view.path(context.folders.tree),
         "first_prefix": view.path(tools / "first-prefix"),
         "shims": view.path(tools / "bin"),
-        "records": view.path(site.records),
-        "journal": view.path(site.runner.folder / JOURNAL),
-        "cache_down": view.path(site.runner.folder / CACHE_DOWN),
+        "records": view.path(context.records),
+        "journal": view.path(context.runner.folder / JOURNAL),
+        "cache_down": view.path(context.runner.folder / CACHE_DOWN),
         "miss": view.path(tools / "miss"),
-        "admission": view.path(site.folders.admission),
+        "admission": view.path(context.folders.admission),
         "placeholder": view.path(tools / "placeholder"),
         "huge_pages": view.path(tools / "huge-pages.so"),
-        "plain": not site.plan.speedups,
+        "plain": not context.plan.speedups,
         "hip": {
             "family": facts.compiler_name,
             "flags": HIP_CLANG_FLAGS if is_clang else [],
-            "split": can_split and site.plan.speedups,
-            "ccache": _ccache(site, hip_check) if is_clang else None,
+            "split": can_split and context.plan.speedups,
+            "ccache": _ccache(context, hip_check) if is_clang else None,
         },
         "host": {
-            "family": site.host_compiler.family,
-            "flags": HOST_FLAGS[site.plan.profile],
+            "family": context.host_compiler.family,
+            "flags": HOST_FLAGS[context.plan.profile],
             "split": False,
-            "ccache": _ccache(site, site.host_compiler.digest),
+            "ccache": _ccache(context, context.host_compiler.digest),
         },
     }
 
 
-def write_tools(site: Site, further: Mapping[str, str] | None = None) -> None:
+def write_tools(context: BuildContext, further: Mapping[str, str] | None = None) -> None:
     """`further` holds variables that the compilers will see beside the site's."""
-    view, tools = site.view, site.folders.tools
-    write_json(tools / "settings.json", _settings(site, {**site.environment, **(further or {})}))
+    view, tools = context.view, context.folders.tools
+    write_json(
+        tools / "settings.json", _settings(context, {**context.environment, **(further or {})})
+    )
     write_text(tools / "placeholder", "hipwright puts the device code here\n")
     settings = shlex.quote(view.path(tools / "settings.json"))
     for name, script, first in (
@@ -109,20 +111,20 @@ def write_tools(site: Site, further: Mapping[str, str] | None = None) -> None:
         ("miss", "launch.py", f"miss {settings}"),
         ("bin/cmake", "cmake_shim.py", settings),
     ):
-        start = shlex.join([site.plan.toolchain.python, "-BIS", view.path(SCRIPTS / script)])
+        start = shlex.join([context.plan.toolchain.python, "-BIS", view.path(SCRIPTS / script)])
         write_text(tools / name, f'#!/bin/sh\nexec {start} {first} "$@"\n', 0o755)
 
 
-def initial_cache(site: Site) -> Path:
+def initial_cache(context: BuildContext) -> Path:
     """A file for `cmake -C`."""
-    launch = site.view.path(site.folders.tools / "launch")
+    launch = context.view.path(context.folders.tools / "launch")
     values = {
         "CMAKE_C_COMPILER_LAUNCHER": launch,
         "CMAKE_CXX_COMPILER_LAUNCHER": launch,
         "CMAKE_HIP_COMPILER_LAUNCHER": f"{launch}-hip",
-        **site.plan.pin.cmake,
+        **context.plan.pin.cmake,
     }
-    file = site.folders.tools / "initial-cache.cmake"
+    file = context.folders.tools / "initial-cache.cmake"
     lines = (
         f'set({name} {_cmake_text(value)} CACHE STRING "")\n' for name, value in values.items()
     )
@@ -146,17 +148,17 @@ def _without_repeated_work(script: str, hipconfig: Callable[[str, str], str]) ->
 
 
 def _launch_find_hip(
-    site: Site, edge: Edge, hipconfig: Callable[[str, str], str]
+    context: BuildContext, edge: Edge, hipconfig: Callable[[str, str], str]
 ) -> tuple[str, str]:
     """Make an edge run a copy of FindHIP's script that calls the launcher.
 
     CMake's launcher variables miss FindHIP, and ROCm's own files overwrite the variable that
     names hipcc. Returns the source and the copy, as the build sees them.
     """
-    original = site.host_path(f"{edge.output}.cmake")
+    original = context.host_path(f"{edge.output}.cmake")
     text = text_of(original.read_bytes())
     source = re.search(r'^set\(source_file "(.*)"\)', text, re.M)
-    launcher = _cmake_text(site.view.path(site.folders.tools / "hipcc"))
+    launcher = _cmake_text(context.view.path(context.folders.tools / "hipcc"))
     text, count = _HIPCC_LINE.subn(
         lambda found: (
             f"set(ENV{{HIPWRIGHT_HIPCC}} {found[1]})\nset(HIP_HIPCC_EXECUTABLE {launcher})"
@@ -168,18 +170,18 @@ def _launch_find_hip(
             f"this ROCm's FindHIP writes a script that hipwright cannot read: {original}"
         )
     copy = original.with_suffix(".launched.cmake")
-    if site.plan.speedups:
+    if context.plan.speedups:
         write_text(copy, _without_repeated_work(text, hipconfig))
     else:
         write_text(copy, _skipping_steps(text, _LISTS_THEM_EARLY))
     edge.variables["COMMAND"] = edge.variables["COMMAND"].replace(original.name, copy.name)
     # FindHIP learns a file's headers only when CMake runs again. ninja can do better.
     edge.variables |= {"depfile": escape(f"{edge.output}.d"), "deps": "gcc"}
-    edge.inputs[""] = [escape(source[1]), escape(site.view.path(copy))]
-    return source[1], site.view.path(copy)
+    edge.inputs[""] = [escape(source[1]), escape(context.view.path(copy))]
+    return source[1], context.view.path(copy)
 
 
-def adapt_graph(site: Site, graph: Graph) -> list[dict[str, str]]:
+def adapt_graph(context: BuildContext, graph: Graph) -> list[dict[str, str]]:
     """Change the graph for hipwright's use, and list its objects."""
 
     @cache
@@ -188,13 +190,13 @@ def adapt_graph(site: Site, graph: Graph) -> list[dict[str, str]]:
 
     @cache
     def hipconfig(program: str, flag: str) -> str:
-        return process.capture(site.view.command(program, flag)).text.strip()
+        return process.capture(context.view.command(program, flag)).text.strip()
 
-    facts = site.tools.facts
+    facts = context.tools.facts
     can_use_mold = (
-        site.plan.speedups
+        context.plan.speedups
         and "mold" in facts.programs
-        and Version(site.host_compiler.version) >= _FIRST_COMPILER_WITH_MOLD
+        and Version(context.host_compiler.version) >= _FIRST_COMPILER_WITH_MOLD
     )
     objects = []
     for edge in graph.edges:
@@ -212,12 +214,12 @@ def adapt_graph(site: Site, graph: Graph) -> list[dict[str, str]]:
             "source": unescape(edge.inputs[""][0]),
         }
         if edge.is_find_hip:
-            source, script = _launch_find_hip(site, edge, hipconfig)
+            source, script = _launch_find_hip(context, edge, hipconfig)
             entry |= {"source": source, "script": script}
         # CMake makes HIP objects wait for whole libraries, and the host files beside them for
         # all HIP objects. An object needs only generated files.
         edge.inputs["||"] = generated_behind(tuple(edge.inputs["||"]))
-        entry["source"] = os.path.relpath(site.host_path(entry["source"]), site.folders.tree)
+        entry["source"] = os.path.relpath(context.host_path(entry["source"]), context.folders.tree)
         objects.append(entry)
     compiled = [edge for edge in graph.edges if edge.is_object]
     graph.add_alias(OBJECTS, [edge.outputs[""][0] for edge in compiled])
@@ -225,11 +227,11 @@ def adapt_graph(site: Site, graph: Graph) -> list[dict[str, str]]:
     return objects
 
 
-def compilations(site: Site, graph: Graph) -> Iterator[Compilation]:
+def compilations(context: BuildContext, graph: Graph) -> Iterator[Compilation]:
     """The C++ and HIP files of an adapted graph."""
     for edge in graph.edges:
         if edge.is_find_hip:
-            script = text_of(site.host_path(f"{edge.output}.cmake").read_bytes())
+            script = text_of(context.host_path(f"{edge.output}.cmake").read_bytes())
             flags = " ".join(_HIP_FLAGS.findall(script)).replace(";", " ")
         elif edge.rule.startswith(("CXX_COMPILER", "HIP_COMPILER")):
             flags = " ".join(

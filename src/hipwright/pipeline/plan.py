@@ -11,8 +11,8 @@ from hipwright.errors import BadInput
 from hipwright.files import digest, user_path
 from hipwright.pipeline.storage import SharedCache
 from hipwright.recipe import gfx
-from hipwright.recipe.companion import Companion
 from hipwright.recipe.gfx import Target
+from hipwright.recipe.package import PackageRecipe
 from hipwright.recipe.patch import Patch, load_patch
 from hipwright.recipe.pin import Pin, load_toolchain
 from hipwright.recipe.pin_choice import targets_to_build
@@ -62,7 +62,7 @@ class Plan:
     simulate: bool = True
     """Whether ROCm and the wheel are tried on a simulated card."""
     cache: SharedCache | None = None
-    companions: tuple[Companion, ...] = ()
+    companions: tuple[PackageRecipe, ...] = ()
     pythons: tuple[str, ...] = ()
     """With any, the wheels are portable ones, for each of these versions."""
     is_probe: bool = False

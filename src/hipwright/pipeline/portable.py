@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from hipwright.files import digest, fresh_folder, replacing
-from hipwright.pipeline.bindings import compile_bindings, put_in_bindings
+from hipwright.pipeline.backends.pytorch.bindings import compile_bindings, put_in_bindings
 from hipwright.pipeline.companion import build_companion
-from hipwright.pipeline.outcome import Outcome
-from hipwright.pipeline.package import package, provenance, unpack
+from hipwright.pipeline.context import BuildContext, Tools
 from hipwright.pipeline.plan import Plan
 from hipwright.pipeline.portable_check import check_key, check_on_base
-from hipwright.pipeline.site import Site, Tools
-from hipwright.pipeline.stages import Done, Stages
-from hipwright.pipeline.toolchain_stage import create_toolchain
+from hipwright.pipeline.result import BuildResult
+from hipwright.pipeline.stages.package import package, provenance, unpack
+from hipwright.pipeline.stages.record import Done, Stages
+from hipwright.pipeline.stages.toolchain import create_toolchain
 from hipwright.portable.base_system import base_with
 from hipwright.portable.converting import convert, portable_name
 from hipwright.portable.licences import add_licences
@@ -77,71 +77,71 @@ class Compiled:
 class PortableBuild:
     """Make it before compiling: all that it fetches can fail, and hours later is too late."""
 
-    def __init__(self, site: Site, stages: Stages, outcome: Outcome) -> None:
-        self._site, self._stages, self._outcome = site, stages, outcome
-        runner, plan, tools = site.runner, site.plan, site.tools
+    def __init__(self, context: BuildContext, stages: Stages, outcome: BuildResult) -> None:
+        self._context, self._stages, self._outcome = context, stages, outcome
+        runner, plan, tools = context.runner, context.plan, context.tools
         with self._stages_in("portable/rocm.json", "rocm").timed("package") as report:
             self._runtime, is_new = _runtime(runner, plan, tools.bare, tools.facts)
             report.skipped = not is_new
         self._pythons = [get_python(runner, each) for each in plan.pythons]
-        self._sites = {each.minor: self._site_for(each) for each in self._pythons}
+        self._contexts = {each.minor: self._context_for(each) for each in self._pythons}
         if plan.reaches("verify"):
             base_with(runner, self._pythons[0])
 
     def _stages_in(self, file: str, companion: str | None = None) -> Stages:
-        site, targets = self._site, list(map(str, self._site.plan.targets))
+        context, targets = self._context, list(map(str, self._context.plan.targets))
         return Stages(
-            site.runner, site.folders.top / file, targets, self._outcome.stages, companion
+            context.runner, context.folders.top / file, targets, self._outcome.stages, companion
         )
 
-    def _site_for(self, python: Python) -> Site:
+    def _context_for(self, python: Python) -> BuildContext:
         """The site that makes wheels for a Python. They are verified once they are portable."""
-        site = replace(self._site, plan=replace(self._site.plan, until="package"))
-        if python.minor == minor(site.tools.facts.python):
-            return site
-        bare = python.first_in(site.tools.bare)
-        facts = site.tools.facts.model_copy(update={"python": python.version})
-        wanted = [*site.plan.pin.requirements, *_FOR_BACK_END]
-        view, _ = with_requirements(site.runner, bare, facts, wanted)
-        return replace(site, tools=Tools(bare, view, facts), variant=f"python{python.minor}")
+        context = replace(self._context, plan=replace(self._context.plan, until="package"))
+        if python.minor == minor(context.tools.facts.python):
+            return context
+        bare = python.first_in(context.tools.bare)
+        facts = context.tools.facts.model_copy(update={"python": python.version})
+        wanted = [*context.plan.pin.requirements, *_FOR_BACK_END]
+        view, _ = with_requirements(context.runner, bare, facts, wanted)
+        return replace(context, tools=Tools(bare, view, facts), variant=f"python{python.minor}")
 
-    def _torch_for(self, site: Site, python: Python, compiled: Compiled) -> Path:
-        if not site.variant:
+    def _torch_for(self, context: BuildContext, python: Python, compiled: Compiled) -> Path:
+        if not context.variant:
             return compiled.package_own()
-        stages = self._stages_in(f"{site.variant}/stages.json")
+        stages = self._stages_in(f"{context.variant}/stages.json")
         key, objects = digest(compiled.key, python.version), compiled.configured["objects"]
         libraries = stages.run(
-            "compile", key, lambda: compile_bindings(self._site, objects, python)
+            "compile", key, lambda: compile_bindings(self._context, objects, python)
         )
 
         def stamp(info: Path) -> None:
-            put_in_bindings(site, libraries, info.parent)
+            put_in_bindings(context, libraries, info.parent)
 
-        content = provenance(site, compiled.configured)
-        folder = site.folders.top / site.variant
+        content = provenance(context, compiled.configured)
+        folder = context.folders.top / context.variant
         made = stages.run(
-            "package", digest(key, content), lambda: package(site, content, folder, stamp)
+            "package", digest(key, content), lambda: package(context, content, folder, stamp)
         )
         return folder / str(made["wheel"])
 
     def _convert(self, plain: Path, wheel: Path) -> Done:
-        site, content = self._site, read_manifest(plain)
-        scratch = fresh_folder(site.folders.scratch)
+        context, content = self._context, read_manifest(plain)
+        scratch = fresh_folder(context.folders.scratch)
         try:
-            top = unpack(site, plain, scratch / "unpacked")
+            top = unpack(context, plain, scratch / "unpacked")
             convert(top, self._runtime)
             (info,) = top.glob("*.dist-info")
             content["packages"], _ = add_licences(
-                site.runner, site.tools.bare, info, content["bundled"]
+                context.runner, context.tools.bare, info, content["bundled"]
             )
             content["needs"] |= {
                 "glibc": GLIBC,
                 "libstdc++": GLIBCXX,
                 "runtime": self._runtime.version,
             }
-            return Done(seal(top, content, wheel, site.plan.jobs.count, site.runner.warn))
+            return Done(seal(top, content, wheel, context.plan.jobs.count, context.runner.warn))
         finally:
-            site.runner.discard(scratch)
+            context.runner.discard(scratch)
 
     def _portable(self, plain: Path, python: Python, companion: str | None = None) -> Path:
         wheel = self._runtime.wheel.with_name(portable_name(plain))
@@ -153,19 +153,19 @@ class PortableBuild:
         return wheel
 
     def _build_for(self, python: Python, compiled: Compiled) -> dict[str, Any]:
-        site = self._sites[python.minor]
-        site.runner.note(f"wheels for Python {python.minor}")
-        plain = self._torch_for(site, python, compiled)
+        context = self._contexts[python.minor]
+        context.runner.note(f"wheels for Python {python.minor}")
+        plain = self._torch_for(context, python, compiled)
         wheels = [self._portable(plain, python)]
-        for companion in site.plan.companions:
-            built = build_companion(site, companion, plain, self._outcome.stages)
+        for companion in context.plan.companions:
+            built = build_companion(context, companion, plain, self._outcome.stages)
             wheels.append(self._portable(built["wheel"], python, companion.name))
         about: dict[str, Any] = {"python": python.minor, "wheels": wheels}
-        if self._site.plan.reaches("verify"):
+        if self._context.plan.reaches("verify"):
             about["checked"] = self._stages_in(f"portable/{python.minor}.json").run(
                 "verify",
-                check_key(self._site, wheels),
-                lambda: check_on_base(self._site, python, wheels, self._runtime),
+                check_key(self._context, wheels),
+                lambda: check_on_base(self._context, python, wheels, self._runtime),
             )
         return about
 

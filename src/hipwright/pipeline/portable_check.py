@@ -7,9 +7,9 @@ from packaging.utils import parse_wheel_filename
 
 from hipwright.files import digest, fresh_folder
 from hipwright.pipeline.card_gates import card_key
-from hipwright.pipeline.check import count_code_objects, try_companion, try_torch
-from hipwright.pipeline.site import Site
-from hipwright.pipeline.stages import Done
+from hipwright.pipeline.context import BuildContext
+from hipwright.pipeline.stages.record import Done
+from hipwright.pipeline.stages.verify import count_code_objects, try_companion, try_torch
 from hipwright.portable.base_system import base_with, with_pip
 from hipwright.portable.python import Python
 from hipwright.portable.runtime import Runtime
@@ -19,18 +19,18 @@ from hipwright.toolchain.installing import dependencies, pip_into
 from hipwright.wheels.manifest import requirements_of
 
 
-def check_key(site: Site, wheels: Sequence[Path]) -> str:
-    checks = [each.check for each in site.plan.companions]
-    return digest(list(map(stamp_of, wheels)), checks, card_key(site))
+def check_key(context: BuildContext, wheels: Sequence[Path]) -> str:
+    checks = [each.check for each in context.plan.companions]
+    return digest(list(map(stamp_of, wheels)), checks, card_key(context))
 
 
-def _installed(site: Site, python: Python, wheels: Sequence[Path], folder: Path) -> View:
-    runner = site.runner
+def _installed(context: BuildContext, python: Python, wheels: Sequence[Path], folder: Path) -> View:
+    runner = context.runner
     view = with_pip(runner, base_with(runner, python), python)
     names = (parse_wheel_filename(each.name) for each in wheels)
     own: dict[str, str] = {name: str(version) for name, version, *_ in names}
     wanted = [each for wheel in wheels for each in requirements_of(wheel)]
-    wanted += site.plan.pin.run_requirements
+    wanted += context.plan.pin.run_requirements
     packages = dependencies(runner, view, python.version, wanted, own)
     installing = view.adding(Mount(wheels[0].parent, "wheels", writable=False))
     flags = ("--no-deps", "--no-index", "--no-compile")
@@ -40,16 +40,18 @@ def _installed(site: Site, python: Python, wheels: Sequence[Path], folder: Path)
     return view.adding(PYTHONPATH=path, HOME="/tmp", USER="hipwright")
 
 
-def check_on_base(site: Site, python: Python, wheels: Sequence[Path], runtime: Runtime) -> Done:
+def check_on_base(
+    context: BuildContext, python: Python, wheels: Sequence[Path], runtime: Runtime
+) -> Done:
     """`wheels` are torch, and then one for each of the plan's companions."""
-    runner, (torch, *others) = site.runner, wheels
-    code_objects = [count_code_objects(site, each, each.name) for each in wheels]
-    scratch = fresh_folder(site.folders.scratch)
+    runner, (torch, *others) = context.runner, wheels
+    code_objects = [count_code_objects(context, each, each.name) for each in wheels]
+    scratch = fresh_folder(context.folders.scratch)
     try:
-        view = _installed(site, python, [*wheels, runtime.wheel], scratch)
-        seen = try_torch(site, view, torch)
-        for companion, wheel in zip(site.plan.companions, others, strict=True):
-            try_companion(site, view, wheel, companion)
+        view = _installed(context, python, [*wheels, runtime.wheel], scratch)
+        seen = try_torch(context, view, torch)
+        for companion, wheel in zip(context.plan.companions, others, strict=True):
+            try_companion(context, view, wheel, companion)
     finally:
         runner.discard(scratch)
     return Done(facts=seen | {"code_objects": code_objects[0]})

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from hipwright.errors import BadInput
-from hipwright.pipeline.package import provenance
-from hipwright.pipeline.site import Site
+from hipwright.pipeline.context import BuildContext
+from hipwright.pipeline.stages.package import provenance
 from hipwright.wheels.manifest import read_manifest
 
 # These follow from the revision, or from the rest.
@@ -24,11 +24,11 @@ def _is_of(wheel: Path, wanted: dict[str, Any]) -> bool:
     return all(found.get(key) == wanted[key] for key in wanted.keys() - _NOT_COMPARED)
 
 
-def with_revision(site: Site) -> Site:
-    if not (automatic := site.plan.automatic_revision):
-        return site
-    stem = f"torch-{site.version.rpartition('.')[0]}."
-    own = site.runner.workspace.area("wheels")
+def with_revision(context: BuildContext) -> BuildContext:
+    if not (automatic := context.plan.automatic_revision):
+        return context
+    stem = f"torch-{context.version.rpartition('.')[0]}."
+    own = context.runner.workspace.area("wheels")
     folders = [*own.iterdir(), *own.glob("*/portable"), *automatic.folders]
     taken = {
         wheel: int(number)
@@ -37,8 +37,8 @@ def with_revision(site: Site) -> Site:
         if (number := wheel.name.removeprefix(stem).partition("-")[0]).isdecimal()
     }
     latest = max(taken.values(), default=1)
-    wanted = json.loads(json.dumps(provenance(site, {}), default=str))
+    wanted = json.loads(json.dumps(provenance(context, {}), default=str))
     is_free = all(_is_of(wheel, wanted) for wheel, number in taken.items() if number == latest)
     revision = latest if is_free else latest + 1
-    site.runner.note(f"revision {revision}")
-    return replace(site, plan=replace(site.plan, revision=revision, automatic_revision=None))
+    context.runner.note(f"revision {revision}")
+    return replace(context, plan=replace(context.plan, revision=revision, automatic_revision=None))

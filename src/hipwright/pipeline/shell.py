@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from hipwright.pipeline.site import Site
+from hipwright.pipeline.context import BuildContext
 from hipwright.process import Command
 from hipwright.recipe.gfx import Target
 from hipwright.simulator.card import make_card
@@ -14,12 +14,14 @@ from hipwright.toolchain.kinds import run_settings
 SHELL = ["env", "debian_chroot=hipwright", "bash"]
 
 
-def shell_in(site: Site, variables: Mapping[str, str], simulate: Target | None = None) -> Command:
+def shell_in(
+    context: BuildContext, variables: Mapping[str, str], simulate: Target | None = None
+) -> Command:
     """In a build's tree, with all that the build's own commands see."""
     users = from_user("TERM", "COLORTERM", "NO_COLOR") | dict(variables)
-    view = site.view.adding(**run_settings(site.view.toolchain) | users)
+    view = context.view.adding(**run_settings(context.view.toolchain) | users)
     if simulate:
-        card = make_card(site.runner, simulate, site.tools.bare)
-        site.runner.note(card.notice)
+        card = make_card(context.runner, simulate, context.tools.bare)
+        context.runner.note(card.notice)
         view = card.in_view(view)
     return replace(view, terminal=True).command(*SHELL)

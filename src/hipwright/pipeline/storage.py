@@ -1,4 +1,4 @@
-"""ccache's remote storage: the cache that a team shares, and the box that a cluster fills."""
+"""ccache's remote storage: the cache that a team shares, and the one that a cluster fills."""
 
 import os
 import re
@@ -47,7 +47,7 @@ def _file_entry(view: View, folder: Path) -> str:
     return f"file:{quote(view.path(folder))}"
 
 
-def with_box(view: View, folder: Path, read_only: bool) -> View:
+def with_transfer_cache(view: View, folder: Path, read_only: bool) -> View:
     return view.adding(HIPWRIGHT_BOX=_file_entry(view, folder) + "|read-only" * read_only)
 
 

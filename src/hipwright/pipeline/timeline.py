@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from hipwright.pipeline.stages import StageReport
+from hipwright.pipeline.stages.record import StageReport
 
 NAME = "timeline.json"
 _MICROSECONDS = 1_000_000

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hipwright.files import digest, read_state, write_json
-from hipwright.pipeline import stages
+from hipwright.pipeline.stages import record
 from hipwright.source.folders import Folders
 
 _PAGE = "unroll.html"
@@ -34,7 +34,7 @@ def _copied(marker: Path) -> dict[str, int] | None:
 def make_report(folder: Path, summary: dict[str, Any]) -> dict[str, Any]:
     """Put it into a run's folder. Returns its totals and its page."""
     files = [Folders(each["tree"].parent).stages for each in summary["builds"]]
-    key = digest([(each, read_state(each, stages.FORMAT)) for each in files])
+    key = digest([(each, read_state(each, record.FORMAT)) for each in files])
     marker = folder / f".unroll-{key[:16]}"
     is_unchanged = all(each["skipped"] for each in summary["stages"])
     totals = (is_unchanged and _copied(marker)) or _written(folder)

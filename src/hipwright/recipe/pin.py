@@ -24,7 +24,7 @@ from hipwright.recipe.fields import (
     Variables,
 )
 from hipwright.recipe.source import KINDS, Source, is_local
-from hipwright.recipe.toolchain import Addition, Package, ToolchainRecipe
+from hipwright.recipe.toolchain import Addition, DebianName, ToolchainRecipe
 from hipwright.recipe.yamlfile import Model, Versioned, read_mapping, validate
 
 TargetVariable = Literal["PYTORCH_ROCM_ARCH", "HCC_AMDGPU_TARGET"]
@@ -101,7 +101,7 @@ class Pin(Versioned):
     features: dict[Variable, bool] = {}
     environment: Variables = {}
     cmake: Variables = {}
-    system_packages: tuple[Package, ...] = ()
+    system_packages: tuple[DebianName, ...] = ()
     """Debian packages that are added to the toolchain."""
     requirements: tuple[Requirement, ...] = ()
     run_requirements: tuple[Requirement, ...] = ()

@@ -19,7 +19,7 @@ from hipwright.recipe.yamlfile import Model, Versioned
 
 Kind = Literal["rootfs", "container", "host"]
 _Suite = Annotated[str, matching(r"[a-z][a-z-]*", "a Debian suite, such as trixie")]
-Package = Annotated[str, matching(r"[a-z0-9][\w.+:~=/-]*", "a Debian package's name")]
+DebianName = Annotated[str, matching(r"[a-z0-9][\w.+:~=/-]*", "a Debian package's name")]
 
 
 class Debian(Model):
@@ -28,7 +28,7 @@ class Debian(Model):
     suite: _Suite
     extra_suites: tuple[_Suite, ...] = ()
     """Suites at pin priority 100: only the packages asked for as NAME/SUITE come from them."""
-    install: tuple[tuple[Package, ...], ...] = ()
+    install: tuple[tuple[DebianName, ...], ...] = ()
     """One list for each run of apt-get install."""
     apt_flags: tuple[Text, ...] = ()
     disk_gib: Gibibytes = 2
@@ -39,7 +39,7 @@ class Debian(Model):
 class Addition(Model):
     """What a root file system gets on top of another, whose files it shares."""
 
-    install: tuple[tuple[Package, ...], ...] = ()
+    install: tuple[tuple[DebianName, ...], ...] = ()
     setup: tuple[Text, ...] = ()
 
 

@@ -30,7 +30,7 @@ class Folders:
         return self.tools / "headers"
 
     @property
-    def box(self) -> Path:
+    def transfer_cache(self) -> Path:
         """Cache entries on their way from a cluster's worker to its client."""
         return self.tools / "box"
 

@@ -8,11 +8,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from hipwright.index.evidence import Device
 from hipwright.index.listing import Stored
+from hipwright.index.smoke_result import Device
 from hipwright.index.stored_json import load_stored
-from hipwright.trials.environment import Outcome
-from hipwright.trials.subject import Subject
+from hipwright.trials.environment import ScriptResult
+from hipwright.trials.torch_under_test import TorchUnderTest
 
 FORMAT = 1
 NETWORKS = ("resnet18", "alexnet", "vgg16", "squeezenet1_1", "mobilenet_v2")
@@ -56,18 +56,20 @@ def read_series(path: Path) -> list[Series]:
     return load_stored(BenchResult, path, FORMAT, "Give a file that `bench --json` printed.").series
 
 
-def _time_case(subjects: Sequence[Subject], network: str, batch: int, runs: int) -> list[Timing]:
+def _time_case(
+    torches: Sequence[TorchUnderTest], network: str, batch: int, runs: int
+) -> list[Timing]:
     """The builds take turns, so that a card that heats up slows them alike."""
-    rounds: list[list[Outcome]] = [[] for _ in subjects]
+    rounds: list[list[ScriptResult]] = [[] for _ in torches]
     for _ in range(ROUNDS):
-        for subject, own in zip(subjects, rounds, strict=True):
+        for under_test, own in zip(torches, rounds, strict=True):
             if not (own and own[-1].failure):
-                case = {"network": network, "batch": batch, "device": subject.devices[0].id}
-                own.append(subject.environment.run("bench", **case, runs=runs))
+                case = {"network": network, "batch": batch, "device": under_test.devices[0].id}
+                own.append(under_test.environment.run("bench", **case, runs=runs))
     return [_timing(network, batch, each) for each in rounds]
 
 
-def _timing(network: str, batch: int, rounds: Sequence[Outcome]) -> Timing:
+def _timing(network: str, batch: int, rounds: Sequence[ScriptResult]) -> Timing:
     if failure := rounds[-1].failure:
         return Timing(network=network, batch=batch, error=failure.detail, fix=failure.fix)
     times = [seconds * 1000 for each in rounds for seconds in each.answer]
@@ -76,7 +78,7 @@ def _timing(network: str, batch: int, rounds: Sequence[Outcome]) -> Timing:
 
 
 def bench(
-    subjects: Sequence[Subject],
+    torches: Sequence[TorchUnderTest],
     networks: Sequence[str],
     runs: int,
     on_timing: Callable[[Series, Timing], None],
@@ -91,11 +93,11 @@ def bench(
             runs=ROUNDS * runs,
             timings=[],
         )
-        for each in subjects
+        for each in torches
     ]
     for network in networks:
         for batch in BATCHES:
-            for own, timing in zip(series, _time_case(subjects, network, batch, runs), strict=True):
+            for own, timing in zip(series, _time_case(torches, network, batch, runs), strict=True):
                 own.timings.append(timing)
                 on_timing(own, timing)
     return series

@@ -38,7 +38,7 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ScriptResult:
     answer: Any
     failure: Failure | None
     seconds: float
@@ -94,7 +94,7 @@ class Environment:
     """None where the command has a limit of its own. Only the main thread can keep one."""
     log: Callable[[str], None]
 
-    def run(self, script: str, **arguments: object) -> Outcome:
+    def run(self, script: str, **arguments: object) -> ScriptResult:
         question, answer = self.folder / "question.json", self.folder / "answer.json"
         question.write_text(json.dumps(arguments))
         answer.write_text("")
@@ -116,7 +116,7 @@ class Environment:
         except _TimeIsUp:
             failure = Failure("hung", f"no answer within {self.timeout:g} s", _HUNG)
         result = None if failure else json.loads(answer.read_bytes())
-        return Outcome(result, failure, round(time.monotonic() - started, 2))
+        return ScriptResult(result, failure, round(time.monotonic() - started, 2))
 
     def _diagnosis(self, status: int, lines: list[str]) -> Failure:
         # After a signal, Python's fault handler has the last word, and it is not the cause.

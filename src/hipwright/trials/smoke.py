@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from datetime import date
 
-from hipwright.index.evidence import FORMAT, Check, Device, SmokeResult
+from hipwright.index.smoke_result import FORMAT, Check, Device, SmokeResult
 from hipwright.trials.environment import Environment
-from hipwright.trials.subject import Subject
+from hipwright.trials.torch_under_test import TorchUnderTest
 
 _OF_TORCH = (
     "matmul",
@@ -48,23 +48,23 @@ def run_check(
     )
 
 
-def smoke(subject: Subject, on_check: Callable[[Device, Check], None]) -> SmokeResult:
-    python = subject.environment.python
+def smoke(under_test: TorchUnderTest, on_check: Callable[[Device, Check], None]) -> SmokeResult:
+    python = under_test.environment.python
     packages = [each for each in ("torch", *_COMPANIONS) if each in python.modules]
     checks: list[Check] = []
-    for device in subject.devices:
+    for device in under_test.devices:
         for package in packages:
             for name in checks_of(package):
-                checks.append(run_check(subject.environment, device.id, name, package))
+                checks.append(run_check(under_test.environment, device.id, name, package))
                 on_check(device, checks[-1])
     return SmokeResult(
         format=FORMAT,
         ok=not any(each.failed for each in checks),
         date=date.today().isoformat(),
-        torch=subject.torch.version,
-        wheels=subject.wheels,
+        torch=under_test.torch.version,
+        wheels=under_test.wheels,
         override=os.environ.get("HSA_OVERRIDE_GFX_VERSION"),
         simulated=python.simulated,
-        devices=subject.devices,
+        devices=under_test.devices,
         checks=checks,
     )

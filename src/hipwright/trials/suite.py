@@ -11,7 +11,7 @@ from pathlib import Path
 from hipwright.errors import BadInput, MachineLacks, unknown
 from hipwright.source.folders import Folders
 from hipwright.trials.environment import Environment
-from hipwright.trials.subject import Subject
+from hipwright.trials.torch_under_test import TorchUnderTest
 from hipwright.workspace import Workspace
 
 FORMAT = 1
@@ -131,9 +131,13 @@ def _run_file(environment: Environment, file: str, cpu: bool, timeout: int) -> l
 
 
 def run_suite(
-    subject: Subject, source: Path, files: Sequence[str], known: Sequence[str], timeout: int
+    under_test: TorchUnderTest,
+    source: Path,
+    files: Sequence[str],
+    known: Sequence[str],
+    timeout: int,
 ) -> Iterator[tuple[str, list[Case]]]:
-    environment = subject.environment
+    environment = under_test.environment
     if lacking := [
         each for each in ("pytest", "expecttest") if each not in environment.python.modules
     ]:
@@ -147,7 +151,7 @@ def run_suite(
     if (source / "pytest.ini").exists():
         shutil.copyfile(source / "pytest.ini", environment.folder / "pytest.ini")
     for file in files:
-        cases = _run_file(environment, file, subject.devices[0].id == "cpu", timeout)
+        cases = _run_file(environment, file, under_test.devices[0].id == "cpu", timeout)
         yield (
             file,
             [

@@ -8,7 +8,7 @@ from support import write
 
 from hipwright.errors import BadInput
 from hipwright.recipe.catalog import COMPANIONS, PATCHES, PINS
-from hipwright.recipe.companion import load_companion
+from hipwright.recipe.package import load_package
 from hipwright.recipe.patch import load_patch
 from hipwright.recipe.pin import load_pin
 from hipwright.source.patching import ALREADY_APPLIED, APPLIED, apply_patch
@@ -65,11 +65,11 @@ def test_the_2019_image_loses_amds_apt_source_before_the_update(tmp_path):
 
 def test_a_companion_takes_what_it_leaves_out_from_the_recipe_that_it_extends():
     write(".", {"mine.yaml": "extends: vision-0.24.1\nversion: 0.24.2\n"})
-    mine, parent = load_companion(Path("mine.yaml")), COMPANIONS.find("vision-0.24.1")
-    assert mine == load_companion(parent).model_copy(update={"version": "0.24.2"})
+    mine, parent = load_package(Path("mine.yaml")), COMPANIONS.find("vision-0.24.1")
+    assert mine == load_package(parent).model_copy(update={"version": "0.24.2"})
     write(".", {"a.yaml": "extends: b.yaml\n", "b.yaml": "extends: a.yaml\n"})
     with pytest.raises(BadInput, match="circle"):
-        load_companion(Path("a.yaml").absolute())
+        load_package(Path("a.yaml").absolute())
 
 
 @pytest.mark.parametrize(("name", "status"), [("2.9.1", 0), ("2.11.0", 2), ("2.14.0", 2)])

@@ -13,8 +13,8 @@ from pathlib import Path
 from hipwright.compiler.graph import Edge, Graph, escape, unescape
 from hipwright.files import text_of, write_text
 from hipwright.pipeline import ninja
-from hipwright.pipeline.site import Site
-from hipwright.pipeline.stages import Done
+from hipwright.pipeline.context import BuildContext
+from hipwright.pipeline.stages.record import Done
 from hipwright.portable.python import Python
 from hipwright.source.outputs import COMPILE
 from hipwright.wheels.bundles import elf_file
@@ -47,25 +47,29 @@ def edges_for(graph: Graph, folder: str, headers: str) -> dict[str, Edge]:
     return {unescape(word): _moved(each, names, escape(headers)) for word, each in old.items()}
 
 
-def compile_bindings(site: Site, objects: Sequence[ninja.Object], python: Python) -> Done:
+def compile_bindings(
+    context: BuildContext, objects: Sequence[ninja.Object], python: Python
+) -> Done:
     """Its facts give the new library for each old one."""
-    site = replace(site, tools=replace(site.tools, view=site.tools.view.adding(python.mount)))
-    file, folder = site.folders.build / "build.ninja", f"python{python.minor}"
+    context = replace(
+        context, tools=replace(context.tools, view=context.tools.view.adding(python.mount))
+    )
+    file, folder = context.folders.build / "build.ninja", f"python{python.minor}"
     text = text_of(file.read_bytes())
-    edges = edges_for(Graph(text), folder, site.view.path(python.headers))
+    edges = edges_for(Graph(text), folder, context.view.path(python.headers))
     to_do = [e | {"object": edges[e["object"]].output} for e in objects if e["object"] in edges]
     libraries = {old: each.output for old, each in edges.items() if each.is_link}
-    site.runner.note(f"{len(to_do)} files to compile again for Python {python.minor}")
+    context.runner.note(f"{len(to_do)} files to compile again for Python {python.minor}")
     # ccache knows better than ninja which of these are current.
-    site.runner.discard(site.folders.build / folder)
+    context.runner.discard(context.folders.build / folder)
     if libraries:
         write_text(file, "\n".join([text, *map(str, edges.values()), ""]))
         try:
-            with site.sources.tree.being_built(COMPILE):
-                ninja.run(site, to_do, [list(libraries.values())])
+            with context.sources.tree.being_built(COMPILE):
+                ninja.run(context, to_do, [list(libraries.values())])
         finally:
             write_text(file, text)
-    return Done(list(map(site.host_path, libraries.values())), libraries)
+    return Done(list(map(context.host_path, libraries.values())), libraries)
 
 
 def _code(path: Path) -> bytes:
@@ -74,9 +78,11 @@ def _code(path: Path) -> bytes:
         return bytes(section.data()) if section else b""
 
 
-def put_in_bindings(site: Site, libraries: dict[str, str], unpacked: Path) -> None:
+def put_in_bindings(context: BuildContext, libraries: dict[str, str], unpacked: Path) -> None:
     """The back end renames and edits the old libraries, so they are told by their code."""
-    new = {_code(site.host_path(old)): site.host_path(each) for old, each in libraries.items()}
+    new = {
+        _code(context.host_path(old)): context.host_path(each) for old, each in libraries.items()
+    }
     for path in elf_files(unpacked) if new else ():
         if replacement := new.get(_code(path)):
             shutil.copyfile(replacement, path)

@@ -22,10 +22,10 @@ from hipwright.compiler.schedule import best_order
 from hipwright.errors import CommandFailed, MachineLacks
 from hipwright.files import replacing, write_text
 from hipwright.pipeline import ninja
+from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.launcher import CACHE_DOWN
 from hipwright.pipeline.ninja import Object
-from hipwright.pipeline.outcome import WORKERS_JOURNAL
-from hipwright.pipeline.site import Site
+from hipwright.pipeline.result import WORKERS_JOURNAL
 
 BATCH_SECONDS = 15
 """Long enough to hide a batch's start, and short enough to lose with a worker."""
@@ -48,10 +48,10 @@ def batches(costs: Mapping[str, Cost], threads: int) -> Iterator[list[str]]:
 class _Round:
     """One tree's objects."""
 
-    def __init__(self, cluster: Cluster, site: Site, objects: Sequence[Object]) -> None:
-        self._cluster, self._site = cluster, site
+    def __init__(self, cluster: Cluster, context: BuildContext, objects: Sequence[Object]) -> None:
+        self._cluster, self._context = cluster, context
         self._name = f"hipwright-{uuid.uuid4().hex}"
-        self._wanted = {"identity": identity.build_of(site)}
+        self._wanted = {"identity": identity.build_of(context)}
         self._names = [each["object"] for each in objects]
         self._posts: dict[str, Any] = {}
         self._lives: dict[str, str | None] = {}
@@ -61,11 +61,11 @@ class _Round:
         self._queue: deque[list[str]] = deque()
         self._under_way: dict[Any, tuple[list[str], set[str]]] = {}
         self._called = self._last_loss = -math.inf
-        write_text(site.folders.top / compile_worker.CLIENT_MARK, self._name)
+        write_text(context.folders.top / compile_worker.CLIENT_MARK, self._name)
 
     def call_roll(self) -> None:
         """Invite the workers that are new, and do without those that are gone."""
-        runner = self._site.runner
+        runner = self._context.runner
         self._threads, self._called = self._cluster.workers(runner.observer), time.monotonic()
         if self._cluster.is_lost(runner.observer):
             return
@@ -81,7 +81,7 @@ class _Round:
             self._posts[worker] = self._cluster.client.submit(
                 compile_worker.prepare,
                 self._name,
-                self._site.plan,
+                self._context.plan,
                 wanted,
                 workers=[worker],
                 pure=False,
@@ -90,7 +90,7 @@ class _Round:
     def _forget(self, worker: str) -> None:
         """A process that takes its address later is a new worker."""
         if worker in self._ready | self._preparing:
-            self._site.runner.warn(f"worker {worker} is gone. Its batches are handed out again")
+            self._context.runner.warn(f"worker {worker} is gone. Its batches are handed out again")
             self._last_loss = time.monotonic()
             self._drop(worker)
         del self._posts[worker], self._lives[worker]
@@ -106,7 +106,7 @@ class _Round:
                 self._queue.appendleft(batch)
 
     def _refused(self, worker: str, reason: str) -> None:
-        self._site.runner.warn(f"worker {worker} is left out: {reason}")
+        self._context.runner.warn(f"worker {worker} is left out: {reason}")
         self._drop(worker)
 
     def _welcome(self) -> None:
@@ -116,7 +116,7 @@ class _Round:
                 self._refused(worker, reason)
             else:
                 self._ready.add(worker)
-                self._site.runner.note(f"worker {worker} is ready")
+                self._context.runner.note(f"worker {worker} is ready")
 
     def _hand_out(self) -> None:
         """No more than there are threads, so that the longest go first on whichever is free."""
@@ -132,17 +132,17 @@ class _Round:
             self._under_way[future] = (batch, set(self._ready))
 
     def _bring_home(self, result: dict[str, Any], worker: str) -> None:
-        site, runner = self._site, self._site.runner
+        context, runner = self._context, self._context.runner
         for name in filter(_ENTRY_NAME.fullmatch, result["entries"]):
-            with replacing(site.folders.box / name) as partial:
+            with replacing(context.folders.transfer_cache / name) as partial:
                 partial.write_bytes(result["entries"][name])
         with (runner.folder / WORKERS_JOURNAL).open("a", encoding="utf-8") as journal:
             for job in result["jobs"]:
                 journal.write(json.dumps(job | {"worker": worker}) + "\n")
-                keep_record(site.records, job)
+                keep_record(context.records, job)
         if result["cache_is_down"]:
             (runner.folder / CACHE_DOWN).touch()
-            ninja.warn_if_cache_is_down(site)
+            ninja.warn_if_cache_is_down(context)
         if result["failure"]:
             runner.record(result["failure"])
             raise CommandFailed(f"compiling failed on worker {worker}")
@@ -164,7 +164,7 @@ class _Round:
                     self._refused(worker, result["refusal"])
 
     def run(self, costs: Mapping[str, Cost]) -> None:
-        runner = self._site.runner
+        runner = self._context.runner
         self._queue.extend(batches(costs, max(1, sum(self._threads.values()))))
         estimate = Estimate(runner.observer, {name: each.seconds for name, each in costs.items()})
         while not self._cluster.is_lost(runner.observer) and (self._queue or self._under_way):
@@ -187,19 +187,19 @@ class _Round:
 
 
 def compile_on(
-    cluster: Cluster, site: Site, objects: Sequence[Object], targets: Sequence[str]
+    cluster: Cluster, context: BuildContext, objects: Sequence[Object], targets: Sequence[str]
 ) -> None:
-    if not (site.tools.facts.ccache and site.tools.facts.compiler_name == "clang"):
+    if not (context.tools.facts.ccache and context.tools.facts.compiler_name == "clang"):
         raise MachineLacks(
             "a cluster's objects come home through ccache, which this toolchain cannot use",
             "Install ccache in it, or leave out --cluster. ccache does not take hcc.",
         )
-    own = _Round(cluster, site, objects)
+    own = _Round(cluster, context, objects)
     try:
         own.call_roll()
-        ninja.take_from_cache(site, targets)
-        missing = ninja.pending(site, objects, targets)
-        site.runner.note(f"{len(missing)} files to compile on the cluster at {cluster.address}")
-        own.run(ninja.costs_of(site, missing))
+        ninja.take_from_cache(context, targets)
+        missing = ninja.pending(context, objects, targets)
+        context.runner.note(f"{len(missing)} files to compile on the cluster at {cluster.address}")
+        own.run(ninja.costs_of(context, missing))
     finally:
         own.end()

@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 from hipwright.errors import BuildFailed, nearest
 from hipwright.files import remove, text_of, write_text
+from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.plan import Plan
-from hipwright.pipeline.site import Site
 
 _SWITCH = re.compile(r"\b(?:USE|BUILD)_\w+")
 _OFF = re.compile(r"0|off|no|false|n|ignore|(.*-)?notfound|", re.I)
@@ -56,18 +56,18 @@ def _asked(plan: Plan) -> dict[str, bool]:
     return switches | pin.features | {n: on for n, on in switches.items() if n in pin.environment}
 
 
-def _report(site: Site) -> Path:
-    return site.folders.tools / "features.txt"
+def _report(context: BuildContext) -> Path:
+    return context.folders.tools / "features.txt"
 
 
-def reporting_flags(site: Site) -> list[str]:
+def reporting_flags(context: BuildContext) -> list[str]:
     """For CMake's command line."""
-    remove(_report(site))
-    script = site.folders.tools / "features.cmake"
-    names, report = " ".join(_asked(site.plan)), site.view.path(_report(site))
+    remove(_report(context))
+    script = context.folders.tools / "features.cmake"
+    names, report = " ".join(_asked(context.plan)), context.view.path(_report(context))
     write_text(script, _REPORTER.format(names=names, report=report))
-    is_taken = "CMAKE_PROJECT_INCLUDE" in site.plan.pin.cmake
-    return [] if is_taken else [f"-DCMAKE_PROJECT_INCLUDE={site.view.path(script)}"]
+    is_taken = "CMAKE_PROJECT_INCLUDE" in context.plan.pin.cmake
+    return [] if is_taken else [f"-DCMAKE_PROJECT_INCLUDE={context.view.path(script)}"]
 
 
 def _entries(file: Path) -> dict[str, tuple[str, str]]:
@@ -75,18 +75,20 @@ def _entries(file: Path) -> dict[str, tuple[str, str]]:
     return {n: (kind, value) for n, kind, value in re.findall(r"^(\w+):(\w+)=(.*)", text, re.M)}
 
 
-def _words_in_build_files(site: Site) -> set[str]:
-    paths = (site.folders.tree / n for n in site.sources.tree.content if _BUILD_FILE.fullmatch(n))
+def _words_in_build_files(context: BuildContext) -> set[str]:
+    paths = (
+        context.folders.tree / n for n in context.sources.tree.content if _BUILD_FILE.fullmatch(n)
+    )
     texts = (text_of(path.read_bytes()) for path in paths if path.is_file())
     return {word for text in texts for word in re.findall(r"\w+", text)}
 
 
-def find_mismatches(site: Site) -> list[Mismatch]:
-    asked, cache = _asked(site.plan), _entries(site.folders.build / "CMakeCache.txt")
-    final = cache | _entries(_report(site))
+def find_mismatches(context: BuildContext) -> list[Mismatch]:
+    asked, cache = _asked(context.plan), _entries(context.folders.build / "CMakeCache.txt")
+    final = cache | _entries(_report(context))
     # option() makes an entry a BOOL. A switch that has none may still be read, by setup.py too.
     undeclared = {name for name in asked if cache.get(name, ("", ""))[0] != "BOOL"}
-    known = _words_in_build_files(site) if undeclared else set()
+    known = _words_in_build_files(context) if undeclared else set()
     found = []
     for name, is_on in sorted(asked.items()):
         if name in undeclared - known:
@@ -100,17 +102,17 @@ def _mismatches(configured: Mapping[str, Any]) -> list[Mismatch]:
     return [Mismatch(**each) for each in configured.get("features", ())]
 
 
-def check_features(site: Site, configured: Mapping[str, Any]) -> list[str]:
+def check_features(context: BuildContext, configured: Mapping[str, Any]) -> list[str]:
     """Returns the warnings."""
     problems = list(map(str, _mismatches(configured)))
-    if problems and site.plan.strict_features:
+    if problems and context.plan.strict_features:
         raise BuildFailed(
             "; ".join(problems),
             "CMake's reasons are in the log of the run that configured. Add what it lacks to the "
             "toolchain, or correct the pin.",
         )
     for each in problems:
-        site.runner.warn(each)
+        context.runner.warn(each)
     return problems
 
 

@@ -10,7 +10,7 @@ from hipwright.files import write_json
 from hipwright.pipeline import timeline, unrolling
 from hipwright.pipeline.launcher import JOURNAL
 from hipwright.pipeline.plan import STAGES, Plan
-from hipwright.pipeline.stages import StageReport
+from hipwright.pipeline.stages.record import StageReport
 from hipwright.runner import Runner
 
 SUMMARY_FORMAT = 1
@@ -20,7 +20,7 @@ _SLOWEST = 5
 
 
 @dataclass
-class Outcome:
+class BuildResult:
     """Filled as a run goes, so that it also tells how far a failed one came."""
 
     wheels: list[Path] = field(default_factory=list)
@@ -79,7 +79,7 @@ def keep_summary(runner: Runner, summary: dict[str, Any]) -> None:
     _keep(runner.folder / "summary.json", summary, 2)
 
 
-def keep_timeline(runner: Runner, outcome: Outcome) -> None:
+def keep_timeline(runner: Runner, outcome: BuildResult) -> None:
     jobs = read_jobs(runner.folder / JOURNAL) + read_jobs(runner.folder / WORKERS_JOURNAL)
     _keep(runner.folder / timeline.NAME, timeline.timeline(outcome.stages, jobs), None)
 

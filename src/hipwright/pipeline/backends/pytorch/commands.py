@@ -7,7 +7,7 @@ from pathlib import Path
 from hipwright.errors import BuildFailed
 from hipwright.files import fresh_folder, text_of
 from hipwright.inside import SCRIPTS
-from hipwright.pipeline.site import Site
+from hipwright.pipeline.context import BuildContext
 from hipwright.process import Command
 from hipwright.toolchain.base import View
 
@@ -25,34 +25,34 @@ def uses_scikit_build(tree: Path) -> bool:
     return False
 
 
-def _scikit_build(site: Site, view: View, folder: str) -> Command:
+def _scikit_build(context: BuildContext, view: View, folder: str) -> Command:
     # Its temporary folders get into CMake's cache, so they have to lie where the shim can write.
-    tools = site.folders.tools
+    tools = context.folders.tools
     view = view.adding(
         CMAKE_EXECUTABLE=view.path(tools / "bin/cmake"),
         TMPDIR=view.path(fresh_folder(tools / "tmp")),
     )
     script = view.path(SCRIPTS / "backend.py")
-    return view.command(site.plan.toolchain.python, script, _SCIKIT_BUILD, folder)
+    return view.command(context.plan.toolchain.python, script, _SCIKIT_BUILD, folder)
 
 
-def configuring(site: Site, view: View) -> Command:
+def configuring(context: BuildContext, view: View) -> Command:
     """A command that gets as far as running CMake."""
-    if uses_scikit_build(site.folders.tree):
-        return _scikit_build(site, view, view.path(site.folders.tools))
-    return view.command(site.plan.toolchain.python, "setup.py", "build")
+    if uses_scikit_build(context.folders.tree):
+        return _scikit_build(context, view, view.path(context.folders.tools))
+    return view.command(context.plan.toolchain.python, "setup.py", "build")
 
 
 def make_wheel(
-    site: Site, view: View, folder: Path, on_line: Callable[[str], None] | None = None
+    context: BuildContext, view: View, folder: Path, on_line: Callable[[str], None] | None = None
 ) -> Path:
     folder.mkdir(exist_ok=True)
-    if uses_scikit_build(site.folders.tree):
-        command = _scikit_build(site, view, view.path(folder))
+    if uses_scikit_build(context.folders.tree):
+        command = _scikit_build(context, view, view.path(folder))
     else:
         flags = ["--compression=stored", "--dist-dir", view.path(folder)]
-        command = view.command(site.plan.toolchain.python, "setup.py", "bdist_wheel", *flags)
-    site.runner.execute(command, "making the wheel", on_line)
+        command = view.command(context.plan.toolchain.python, "setup.py", "bdist_wheel", *flags)
+    context.runner.execute(command, "making the wheel", on_line)
     wheels = list(folder.glob("*.whl"))
     if len(wheels) != 1:
         raise BuildFailed(f"the back end exited 0, but it made {len(wheels)} wheels")

@@ -44,7 +44,7 @@ class Tools:
 
 
 @dataclass(frozen=True)
-class Site:
+class BuildContext:
     plan: Plan
     runner: Runner
     folders: Folders

@@ -13,7 +13,7 @@ from packaging.utils import parse_wheel_filename
 
 from hipwright.errors import BadInput, MachineLacks
 from hipwright.files import sha256_of
-from hipwright.index.evidence import Device
+from hipwright.index.smoke_result import Device
 from hipwright.recipe.gfx import Target
 from hipwright.runner import Runner
 from hipwright.runtime.run import command_with
@@ -36,7 +36,7 @@ _START_SECONDS = 300
 
 
 @dataclass(frozen=True)
-class Subject:
+class TorchUnderTest:
     environment: Environment
     torch: Package
     devices: list[Device]
@@ -124,7 +124,7 @@ def opened(
     cpu: bool,
     timeout: float,
     simulate: Target | None = None,
-) -> Iterator[Subject]:
+) -> Iterator[TorchUnderTest]:
     """With wheels and no Python, the first wheel's own environment is used."""
     with (
         _of_wheel(runner, wheels[0].resolve(), simulate)
@@ -144,4 +144,4 @@ def opened(
             seen = Target.from_id(devices[0].target or str(simulate))
             require_served(seen, list(map(Target.from_id, torch.targets)), f"torch {torch.version}")
         environment.timeout = timeout
-        yield Subject(environment, torch, devices, hashes)
+        yield TorchUnderTest(environment, torch, devices, hashes)

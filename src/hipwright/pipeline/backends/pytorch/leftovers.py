@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from hipwright.compiler.graph import Edge, Graph, unescape
 from hipwright.files import digest, read_state, remove, write_json
-from hipwright.pipeline.site import Site
-from hipwright.pipeline.stages import Stages
+from hipwright.pipeline.context import BuildContext
+from hipwright.pipeline.stages.record import Stages
 from hipwright.source.outputs import COMPILE, CONFIGURE, GENERATE, PACKAGE
 
 FORMAT = 1
@@ -15,8 +15,8 @@ _NOTHING = ":"
 """CMake's command for a link that has no further step."""
 
 
-def _in_tree(site: Site, words: Iterable[str]) -> list[str]:
-    return site.in_tree(map(unescape, words))
+def _in_tree(context: BuildContext, words: Iterable[str]) -> list[str]:
+    return context.in_tree(map(unescape, words))
 
 
 def _commands(graph: Graph) -> Iterable[tuple[Edge, str]]:
@@ -28,17 +28,17 @@ def _commands(graph: Graph) -> Iterable[tuple[Edge, str]]:
                     yield edge, variable
 
 
-def name_steps(site: Site, graph: Graph) -> set[str]:
+def name_steps(context: BuildContext, graph: Graph) -> set[str]:
     """Have each command sign what it writes, for generators write more than they declare.
 
     A command that changes, or whose sources do, gets a new name, so ninja runs it again.
     Returns those sources.
     """
-    content, outputs = site.sources.tree.content, site.sources.tree.outputs
+    content, outputs = context.sources.tree.content, context.sources.tree.outputs
     steps: dict[str, str] = {}
     sources: set[str] = set()
     for edge, variable in _commands(graph):
-        inputs = content.keys() & _in_tree(site, edge.inputs[""] + edge.inputs["|"])
+        inputs = content.keys() & _in_tree(context, edge.inputs[""] + edge.inputs["|"])
         key = digest(edge.variables[variable], edge.outputs, {e: content[e] for e in inputs})
         steps[key] = outputs.steps.get(key) or uuid.uuid4().hex[:12]
         signing = f"export HIPWRIGHT_WRITER={steps[key]}"
@@ -48,26 +48,26 @@ def name_steps(site: Site, graph: Graph) -> set[str]:
     return sources
 
 
-def remove_dead_outputs(site: Site, graph: Graph, read: Iterable[str]) -> bool:
+def remove_dead_outputs(context: BuildContext, graph: Graph, read: Iterable[str]) -> bool:
     """Those that nothing in the graph makes any longer. True if CMake had gone by one of them."""
-    tree = site.sources.tree
+    tree = context.sources.tree
     outputs, writers = tree.outputs, tree.outputs.writers
     edges = [edge for edge in graph.edges if edge.rule != "phony"]
-    declared = _in_tree(site, (word for edge in edges for word in edge.outputs[""]))
+    declared = _in_tree(context, (word for edge in edges for word in edge.outputs[""]))
     alive = {COMPILE, PACKAGE, *outputs.steps.values()}
     dead = {name for name, writer in writers.items() if writer not in alive}.union(outputs.declared)
     dead.difference_update(declared, tree.content, outputs.of(GENERATE), outputs.of(CONFIGURE))
-    dead = {name for name in dead if os.path.lexists(site.folders.tree / name)}
+    dead = {name for name in dead if os.path.lexists(context.folders.tree / name)}
     outputs.remove(dead)
     outputs.declared = declared
     outputs.save()
     inputs = (word for edge in edges for word in edge.inputs[""])
-    return bool(dead) and not dead.isdisjoint([*read, *_in_tree(site, inputs)])
+    return bool(dead) and not dead.isdisjoint([*read, *_in_tree(context, inputs)])
 
 
-def remove_altered_outputs(site: Site, stages: Stages) -> None:
+def remove_altered_outputs(context: BuildContext, stages: Stages) -> None:
     """A generated file that was edited or deleted by hand is made again."""
-    outputs = site.sources.tree.outputs
+    outputs = context.sources.tree.outputs
     writers = outputs.writers
     altered = [name for name in writers if writers[name] != PACKAGE and outputs.is_altered(name)]
     if altered:
@@ -77,9 +77,9 @@ def remove_altered_outputs(site: Site, stages: Stages) -> None:
         outputs.remove(altered)
 
 
-def _findable(site: Site) -> dict[str, str]:
+def _findable(context: BuildContext) -> dict[str, str]:
     """Every file that a compile could find, and for a link where it leads."""
-    tree = site.sources.tree
+    tree = context.sources.tree
     made = [name for name, writer in tree.outputs.writers.items() if writer != PACKAGE]
     return dict.fromkeys(made + tree.outputs.declared, "") | {
         name: content if content.startswith("link:") else ""
@@ -87,20 +87,20 @@ def _findable(site: Site) -> dict[str, str]:
     }
 
 
-def remove_misled_objects(site: Site, objects: Sequence[Mapping[str, str]]) -> bool:
+def remove_misled_objects(context: BuildContext, objects: Sequence[Mapping[str, str]]) -> bool:
     """Those that read or sought a file with the name of one that has come or gone. True if any.
 
     It may now stand earlier on the include path. An object that it does not affect hits the cache.
     """
-    file, now = site.folders.build / "hipwright-files.json", _findable(site)
+    file, now = context.folders.build / "hipwright-files.json", _findable(context)
     changed = {name for name, _ in now.items() ^ read_state(file, FORMAT).get("files", {}).items()}
     if not changed:
         return False
     names = {os.fsencode(os.path.basename(each)) for each in changed}
     # A link to a folder brings files of any name.
-    is_any = any(now.get(each) and (site.folders.tree / each).is_dir() for each in changed)
+    is_any = any(now.get(each) and (context.folders.tree / each).is_dir() for each in changed)
     has_removed = False
-    for path in filter(os.path.exists, (site.host_path(each["object"]) for each in objects)):
+    for path in filter(os.path.exists, (context.host_path(each["object"]) for each in objects)):
         listing = path.with_name(f"{path.name}.names")
         if is_any or not listing.exists() or names.intersection(listing.read_bytes().split(b"\0")):
             remove(path)

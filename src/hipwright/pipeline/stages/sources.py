@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hipwright.files import digest, fresh_folder, remove, write_text
+from hipwright.pipeline.context import Sources, Tools
 from hipwright.pipeline.plan import Plan
-from hipwright.pipeline.site import Sources, Tools
-from hipwright.pipeline.stages import Done, Stages
+from hipwright.pipeline.stages.record import Done, Stages
 from hipwright.process import Command
 from hipwright.runner import Runner
 from hipwright.source.checkout import Checkout

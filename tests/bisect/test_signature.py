@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hipwright.bisect.inputs import other_names
-from hipwright.bisect.outcome import Outcome, Scope
+from hipwright.bisect.outcome import ProbeResult, Scope
 from hipwright.bisect.signature import Signature, normalised, source_of
 
 folders = st.lists(st.text("abc_.-", min_size=1, max_size=5), min_size=1, max_size=4).map("/".join)
@@ -60,5 +60,5 @@ WHOLE, OURS, OTHER = Scope("verify"), Scope("compile", ("a.hip",)), Scope("compi
 )
 def test_a_stored_outcome_gives_a_verdict_only_where_it_can(tmp_path, scope, stage, log, verdict):
     (tmp_path / "failure.log").write_text(log)
-    outcome = Outcome(tmp_path, scope, 1, False, None, None, stage)
+    outcome = ProbeResult(tmp_path, scope, 1, False, None, None, stage)
     assert Signature("compile", "a.hip", "no member 'z'").verdict(outcome) == verdict

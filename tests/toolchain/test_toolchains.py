@@ -10,7 +10,17 @@ from importlib.metadata import requires
 from pathlib import Path
 
 import pytest
-from support import HIPWRIGHT, TEST_TOOLCHAIN, TOP, Project, Result, commit, replace_in, write
+from support import (
+    HIPWRIGHT,
+    PODMAN_SETTINGS,
+    TEST_TOOLCHAIN,
+    TOP,
+    Project,
+    Result,
+    commit,
+    replace_in,
+    write,
+)
 
 from hipwright import process
 from hipwright.errors import MachineLacks
@@ -23,12 +33,6 @@ BOTH = ["--gfx", "gfx906,gfx803", "--json"]
 REQUIREMENTS = [each for each in requires("hipwright") if "extra ==" not in each]
 DENIED = "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n"
 # crun refuses a host with hybrid cgroups, and a sandbox may not raise its limits to podman's.
-PODMAN_SETTINGS = """
-[containers]
-default_ulimits = ["nofile=1024:1024", "nproc=1024:1024"]
-[engine]
-runtime = "runc"
-"""
 
 
 def assert_two_verified_wheels(result):

@@ -8,7 +8,7 @@ import pytest
 from support import TEST_TOOLCHAIN, commit, replace_in, write
 
 from hipwright.errors import MachineLacks
-from hipwright.pipeline.gate import targets_in_driver_output
+from hipwright.pipeline.backends.pytorch.gate import targets_in_driver_output
 from hipwright.recipe.pin import load_pin
 from hipwright.toolchain.facts import check_locks
 from hipwright.wheels.tensile import has_tensile_kernels

@@ -11,22 +11,22 @@ from hipwright.errors import BuildFailed
 from hipwright.files import digest, fresh_folder, remove
 from hipwright.inside import SCRIPTS
 from hipwright.pipeline.card_gates import try_on_cards
-from hipwright.pipeline.site import Site
-from hipwright.pipeline.stages import Done
-from hipwright.recipe.companion import Companion
+from hipwright.pipeline.context import BuildContext
+from hipwright.pipeline.stages.record import Done
+from hipwright.recipe.package import PackageRecipe
 from hipwright.toolchain.base import Mount, View
 from hipwright.toolchain.installing import dependencies, install_wheel, with_clean_python
 from hipwright.wheels.manifest import note_check, requirements_of
 from hipwright.wheels.verify import verify_wheel
 
 
-def _problems(site: Site, seen: dict[str, Any]) -> list[str]:
+def _problems(context: BuildContext, seen: dict[str, Any]) -> list[str]:
     """Old releases have neither torch.version.hip nor an architecture list."""
-    wanted = sorted(map(str, site.plan.targets))
+    wanted = sorted(map(str, context.plan.targets))
     first, last = seen["losses"]
-    wants_distributed = site.plan.pin.features.get("USE_DISTRIBUTED")
+    wants_distributed = context.plan.pin.features.get("USE_DISTRIBUTED")
     checks = {
-        f"torch.__version__ is {seen['version']}": seen["version"] == site.version,
+        f"torch.__version__ is {seen['version']}": seen["version"] == context.version,
         "torch.version.hip is not set": seen.get("hip", True),
         f"torch lists the architectures {seen.get('architectures')}": sorted(
             seen.get("architectures", wanted)
@@ -53,61 +53,67 @@ def rejecting(wheel: Path) -> Iterator[None]:
         raise reject(wheel, error) from error
 
 
-def count_code_objects(site: Site, wheel: Path, name: str = "the wheel") -> dict[str, int]:
-    verdict = verify_wheel(wheel, site.plan.targets)
+def count_code_objects(
+    context: BuildContext, wheel: Path, name: str = "the wheel"
+) -> dict[str, int]:
+    verdict = verify_wheel(wheel, context.plan.targets)
     if not verdict.ok:
         problems = "\n".join(verdict.problems[:10])
         raise reject(wheel, BuildFailed(f"{name} fails verification", problems))
     return verdict.code_objects
 
 
-def _on_cards(site: Site, view: View, wheel: Path, package: str, own: str = "") -> dict[str, Any]:
-    checked = try_on_cards(site, view, package, own).summary
+def _on_cards(
+    context: BuildContext, view: View, wheel: Path, package: str, own: str = ""
+) -> dict[str, Any]:
+    checked = try_on_cards(context, view, package, own).summary
     note_check(wheel, checked)
     return checked
 
 
-def try_torch(site: Site, view: View, wheel: Path) -> dict[str, Any]:
+def try_torch(context: BuildContext, view: View, wheel: Path) -> dict[str, Any]:
     """`view` has the wheel installed, as it has for the next."""
     with rejecting(wheel):
         command = view.command("python", view.path(SCRIPTS / "check_torch.py"))
-        answer = site.runner.answer(command, "importing and training")
+        answer = context.runner.answer(command, "importing and training")
         seen: dict[str, Any] = json.loads(answer.splitlines()[-1])
-        if problems := _problems(site, seen):
+        if problems := _problems(context, seen):
             raise BuildFailed(f"the wheel imports, but {'; '.join(problems)}")
-        return seen | _on_cards(site, view, wheel, "torch", site.plan.pin.gpu_check)
+        return seen | _on_cards(context, view, wheel, "torch", context.plan.pin.gpu_check)
 
 
-def try_companion(site: Site, view: View, wheel: Path, companion: Companion) -> dict[str, Any]:
+def try_companion(
+    context: BuildContext, view: View, wheel: Path, companion: PackageRecipe
+) -> dict[str, Any]:
     with rejecting(wheel):
         command = view.command("python", "-c", companion.check)
-        site.runner.execute(command, f"the check of {companion.package}")
-        return _on_cards(site, view, wheel, companion.package)
+        context.runner.execute(command, f"the check of {companion.package}")
+        return _on_cards(context, view, wheel, companion.package)
 
 
-def clean_python(site: Site) -> View:
-    name = f"python-{digest(site.view.toolchain.identity(), site.tools.facts.python)[:12]}"
-    folder = site.runner.workspace.area("toolchains") / name
-    return with_clean_python(site.runner, site.tools.bare, folder, False)
+def clean_python(context: BuildContext) -> View:
+    name = f"python-{digest(context.view.toolchain.identity(), context.tools.facts.python)[:12]}"
+    folder = context.runner.workspace.area("toolchains") / name
+    return with_clean_python(context.runner, context.tools.bare, folder, False)
 
 
-def _try_out(site: Site, wheel: Path) -> dict[str, Any]:
-    runner, python, view = site.runner, site.tools.facts.python, clean_python(site)
+def _try_out(context: BuildContext, wheel: Path) -> dict[str, Any]:
+    runner, python, view = context.runner, context.tools.facts.python, clean_python(context)
     packages = dependencies(
-        runner, view, python, [*requirements_of(wheel), *site.plan.pin.run_requirements]
+        runner, view, python, [*requirements_of(wheel), *context.plan.pin.run_requirements]
     )
-    scratch = fresh_folder(site.folders.scratch)
+    scratch = fresh_folder(context.folders.scratch)
     try:
         install_wheel(runner, view, wheel, scratch, "--no-compile")
         view = view.adding(packages, Mount(scratch, "torch"))
         view = view.adding(
             PYTHONPATH=f"{view.path(scratch)}:{view.path(packages.host)}", USER="hipwright"
         )
-        return try_torch(site, view, wheel)
+        return try_torch(context, view, wheel)
     finally:
         runner.discard(scratch)
 
 
-def check(site: Site, wheel: Path) -> Done:
-    code_objects = count_code_objects(site, wheel)
-    return Done(facts=_try_out(site, wheel) | {"code_objects": code_objects})
+def check(context: BuildContext, wheel: Path) -> Done:
+    code_objects = count_code_objects(context, wheel)
+    return Done(facts=_try_out(context, wheel) | {"code_objects": code_objects})

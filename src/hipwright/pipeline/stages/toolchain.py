@@ -3,10 +3,10 @@
 import re
 
 from hipwright.errors import MachineLacks
+from hipwright.pipeline.context import Tools
 from hipwright.pipeline.host_compiler import wants_clang
 from hipwright.pipeline.plan import Plan
-from hipwright.pipeline.site import Tools
-from hipwright.pipeline.stages import Stages
+from hipwright.pipeline.stages.record import Stages
 from hipwright.runner import Runner
 from hipwright.toolchain.base import Mount, Toolchain, plain_view
 from hipwright.toolchain.facts import check_locks, look_for_rocm, probe

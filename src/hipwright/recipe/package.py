@@ -28,7 +28,7 @@ _Name = Annotated[str, matching(r"[a-z0-9][a-z0-9_.+-]*", "a name in lower case"
 _LONGEST_CHAIN = 16
 
 
-class Companion(Versioned):
+class PackageRecipe(Versioned):
     name: _Name
     """As --with takes it."""
     package: _Name
@@ -60,10 +60,10 @@ def _inherited(reference: str, chain: tuple[Path, ...]) -> dict[str, Any]:
     if parent in chain or len(chain) > _LONGEST_CHAIN:
         names = " -> ".join(each.stem for each in (*chain, parent))
         raise BadInput(f"recipes extend each other in a circle, or too deep: {names}")
-    return dict(load_companion(parent, chain))
+    return dict(load_package(parent, chain))
 
 
-def load_companion(path: Path, children: tuple[Path, ...] = ()) -> Companion:
+def load_package(path: Path, children: tuple[Path, ...] = ()) -> PackageRecipe:
     content = read_mapping(path)
     source = content.get("source")
     for key in ("git", "archive") if isinstance(source, dict) else ():
@@ -84,18 +84,18 @@ def load_companion(path: Path, children: tuple[Path, ...] = ()) -> Companion:
                 )
     if "extends" in content:
         content = _inherited(str(content.pop("extends")), (*children, path)) | content
-    return validate(Companion, content, path)
+    return validate(PackageRecipe, content, path)
 
 
-def choose_companions(pin: Pin, values: Iterable[str]) -> tuple[Companion, ...]:
+def choose_companions(pin: Pin, values: Iterable[str]) -> tuple[PackageRecipe, ...]:
     """From the values of --with: names that the pin lists, or recipes by name or path."""
     chosen = {}
     for word in (each.strip() for value in values for each in re.split("[,;]", value)):
         name = word.lower().removeprefix("torch")
         if name in pin.companions:
-            companion = load_companion(pin.companions[name])
+            companion = load_package(pin.companions[name])
         elif word in COMPANIONS.entries() or word.lower().endswith(COMPANIONS.suffixes):
-            companion = load_companion(COMPANIONS.find(word))
+            companion = load_package(COMPANIONS.find(word))
         elif pin.companions:
             raise unknown(f"companion of pin {pin.name}", word, pin.companions)
         else:

@@ -10,7 +10,7 @@ import yaml
 from support import HIPWRIGHT, commit
 
 from hipwright.recipe.catalog import COMPANIONS
-from hipwright.recipe.companion import load_companion
+from hipwright.recipe.package import load_package
 from hipwright.wheels.manifest import read_manifest
 
 SETUP = """
@@ -98,7 +98,7 @@ def test_a_companion_that_does_not_fit_is_refused_before_any_work(cli, home, fla
 
 def test_the_bundled_companions_load_and_their_checks_are_python(cli):
     for name in COMPANIONS.entries():
-        compile(load_companion(COMPANIONS.find(name)).check, name, "exec")
+        compile(load_package(COMPANIONS.find(name)).check, name, "exec")
     flags = ["--pin", "2.6.0-debian", "--gfx", "gfx906", "--with", "torchvision, audio,cupy"]
     planned = cli("build", *flags, "--plan", "--json").ok().json["companions"]
     assert planned == ["torchvision 0.21.0", "torchaudio 2.6.0", "cupy 13.6.0"]

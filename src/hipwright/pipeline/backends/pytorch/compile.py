@@ -8,17 +8,17 @@ from typing import Any
 from hipwright.errors import BadInput, BuildFailed, nearest
 from hipwright.files import text_of
 from hipwright.pipeline import ninja
+from hipwright.pipeline.backends.pytorch.leftovers import remove_misled_objects
+from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.launcher import OBJECTS
-from hipwright.pipeline.leftovers import remove_misled_objects
 from hipwright.pipeline.ninja import Object
 from hipwright.pipeline.plan import Plan
-from hipwright.pipeline.site import Site
-from hipwright.pipeline.stages import Done
+from hipwright.pipeline.stages.record import Done
 from hipwright.source.hipify import cuda_origin
 from hipwright.source.outputs import COMPILE
 from hipwright.wheels.verify import Verdict, check_code
 
-Farm = Callable[[Site, Sequence[Object], Sequence[str]], None]
+RemoteCompiler = Callable[[BuildContext, Sequence[Object], Sequence[str]], None]
 """Has other machines compile some objects, which some ninja targets name, into the cache."""
 
 
@@ -42,86 +42,101 @@ def select(plan: Plan, objects: Sequence[Object]) -> list[Object]:
     return [each for each in objects if any(_matches(each["source"], glob) for glob in plan.only)]
 
 
-def require_room(site: Site, objects: Sequence[Object], wanted: Sequence[Object]) -> None:
+def require_room(
+    context: BuildContext, objects: Sequence[Object], wanted: Sequence[Object]
+) -> None:
     """The pin states the room for a whole build, so scale it by what is still to be compiled."""
-    missing = sum(not site.host_path(each["object"]).exists() for each in wanted)
-    site.runner.workspace.require_room(
-        site.plan.pin.disk_gib * missing / len(objects), "this build"
+    missing = sum(not context.host_path(each["object"]).exists() for each in wanted)
+    context.runner.workspace.require_room(
+        context.plan.pin.disk_gib * missing / len(objects), "this build"
     )
 
 
 def _run_ninja(
-    site: Site, objects: Sequence[Object], rounds: Sequence[Sequence[str]], farm: Farm | None
+    context: BuildContext,
+    objects: Sequence[Object],
+    rounds: Sequence[Sequence[str]],
+    remote: RemoteCompiler | None,
 ) -> list[Object]:
     """Returns the objects that were due."""
-    due = to_do = ninja.pending(site, objects, rounds[-1])
-    jobs = site.plan.jobs
-    with site.sources.tree.being_built(COMPILE):
-        if farm and to_do:
-            farm(site, to_do, rounds[0])
-            to_do = ninja.pending(site, objects, rounds[-1])
-        site.runner.note(f"{len(to_do)} files to compile, {jobs.count} at a time: {jobs.reason}")
-        ninja.run(site, to_do, rounds)
+    due = to_do = ninja.pending(context, objects, rounds[-1])
+    jobs = context.plan.jobs
+    with context.sources.tree.being_built(COMPILE):
+        if remote and to_do:
+            remote(context, to_do, rounds[0])
+            to_do = ninja.pending(context, objects, rounds[-1])
+        context.runner.note(f"{len(to_do)} files to compile, {jobs.count} at a time: {jobs.reason}")
+        ninja.run(context, to_do, rounds)
     return due
 
 
 def _make(
-    site: Site, objects: Sequence[Object], rounds: Sequence[Sequence[str]], farm: Farm | None
+    context: BuildContext,
+    objects: Sequence[Object],
+    rounds: Sequence[Sequence[str]],
+    remote: RemoteCompiler | None,
 ) -> None:
     """`objects` are all of the build's."""
-    made = {each["object"] for each in _run_ninja(site, objects, rounds, farm)}
+    made = {each["object"] for each in _run_ninja(context, objects, rounds, remote)}
     # Only now is it known which files the generators write without declaring them.
-    if remove_misled_objects(site, [each for each in objects if each["object"] not in made]):
-        _run_ninja(site, objects, rounds, farm)
+    if remove_misled_objects(context, [each for each in objects if each["object"] not in made]):
+        _run_ninja(context, objects, rounds, remote)
     # After a failure it stays, for the run that resumes.
-    site.runner.discard(site.folders.box)
+    context.runner.discard(context.folders.transfer_cache)
 
 
-def _check_code(site: Site, objects: Sequence[Object]) -> None:
+def _check_code(context: BuildContext, objects: Sequence[Object]) -> None:
     verdict = Verdict()
     for each in objects:
         if each["kind"] == "hip":
-            with site.host_path(each["object"]).open("rb") as stream:
-                check_code(each["source"], stream, site.plan.targets, verdict)
+            with context.host_path(each["object"]).open("rb") as stream:
+                check_code(each["source"], stream, context.plan.targets, verdict)
     if verdict.problems:
         raise BuildFailed(f"the compiler exited 0, but {verdict.problems[0]}")
 
 
 def compile_only(
-    site: Site, objects: Sequence[Object], wanted: Sequence[Object], farm: Farm | None
+    context: BuildContext,
+    objects: Sequence[Object],
+    wanted: Sequence[Object],
+    remote: RemoteCompiler | None,
 ) -> list[Path]:
     # With no target, ninja would build them all.
     if wanted:
-        _make(site, objects, [[each["object"] for each in wanted]], farm)
-    _check_code(site, wanted)
-    return [site.host_path(each["object"]) for each in wanted]
+        _make(context, objects, [[each["object"] for each in wanted]], remote)
+    _check_code(context, wanted)
+    return [context.host_path(each["object"]) for each in wanted]
 
 
-def files_read(site: Site, objects: Sequence[Object]) -> list[str]:
+def files_read(context: BuildContext, objects: Sequence[Object]) -> list[str]:
     """The files of the tree that went into some objects."""
     if not objects:
         return []
     query = ["ninja", "-t", "deps", *(each["object"] for each in objects)]
-    listing = site.runner.answer(site.view.within(site.folders.build).command(*query), "ninja")
-    return site.in_tree(line.strip() for line in listing.splitlines() if line.startswith(" "))
+    listing = context.runner.answer(
+        context.view.within(context.folders.build).command(*query), "ninja"
+    )
+    return context.in_tree(line.strip() for line in listing.splitlines() if line.startswith(" "))
 
 
-def compile_all(site: Site, configured: dict[str, Any], farm: Farm | None) -> Done:
+def compile_all(
+    context: BuildContext, configured: dict[str, Any], remote: RemoteCompiler | None
+) -> Done:
     # With links in the same round, ninja would order the objects by their library's depth.
-    _make(site, configured["objects"], [[OBJECTS], []], farm)
+    _make(context, configured["objects"], [[OBJECTS], []], remote)
     paths = [each["object"] for each in configured["objects"]] + configured["libraries"]
     # CMake also describes targets that are not part of the default build.
-    return Done([path for path in map(site.host_path, paths) if path.exists()])
+    return Done([path for path in map(context.host_path, paths) if path.exists()])
 
 
-def write_messages(site: Site, objects: Sequence[Object], log: Path) -> None:
+def write_messages(context: BuildContext, objects: Sequence[Object], log: Path) -> None:
     """Add every object's messages to a log, whichever run or cache they came from."""
     with log.open("a", encoding="utf-8", errors="replace") as stream:
         for number, each in enumerate(objects, 1):
-            file = site.host_path(each["object"] + ".messages")
+            file = context.host_path(each["object"] + ".messages")
             if file.exists() and (messages := text_of(file.read_bytes()).rstrip("\n")):
                 language = "HIPCC" if each["kind"] == "hip" else "CXX"
                 stream.write(
                     f"[{number}/{len(objects)}] Building {language} object {each['object']}\n"
                 )
-                stream.write(site.runner.redact(messages) + "\n")
+                stream.write(context.runner.redact(messages) + "\n")

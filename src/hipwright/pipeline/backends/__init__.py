@@ -1,0 +1,1 @@
+"""The ways in which a package is configured, compiled and packaged."""

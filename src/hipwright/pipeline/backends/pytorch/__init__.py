@@ -1,0 +1,1 @@
+"""PyTorch's CMake build, whose ninja graph hipwright runs itself."""

@@ -1,0 +1,1 @@
+"""The stages that every package goes through, and the record of which are done."""
