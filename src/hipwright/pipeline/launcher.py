@@ -29,6 +29,8 @@ JOURNAL = "jobs.jsonl"
 _HIDDEN_FLAGS = re.compile(r"HIPCC_\w+|HCC_AMDGPU_TARGET|HIP_CLANG_HCC_COMPAT_MODE")
 _FIRST_CLANG_TO_SPLIT = Version("15")
 _FIRST_COMPILER_WITH_MOLD = Version("12.1")
+# PyTorch compiles each CPU kernel again for AVX2 and AVX-512, unless these checks of its fail.
+_WITHOUT_AVX = {f"CXX_HAS_{each}_{n}": "OFF" for each in ("AVX2", "AVX512") for n in (1, 2, 3)}
 _HIPCONFIG_CALL = re.compile(
     r"^execute_process\(COMMAND \$\{HIP_HIPCONFIG_EXECUTABLE\} (\S+) OUTPUT_VARIABLE (\w+) .*", re.M
 )
@@ -122,6 +124,7 @@ def initial_cache(context: BuildContext) -> Path:
         "CMAKE_C_COMPILER_LAUNCHER": launch,
         "CMAKE_CXX_COMPILER_LAUNCHER": launch,
         "CMAKE_HIP_COMPILER_LAUNCHER": f"{launch}-hip",
+        **(_WITHOUT_AVX if context.plan.profile == "quick" else {}),
         **context.plan.pin.cmake,
     }
     file = context.folders.tools / "initial-cache.cmake"
