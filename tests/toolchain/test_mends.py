@@ -1,5 +1,6 @@
 import os
 
+import msgpack
 import pytest
 from support import write
 
@@ -42,6 +43,18 @@ def test_an_edit_that_does_not_find_its_text_once_changes_nothing(runner, tmp_pa
     with pytest.raises(MachineLacks, match=r"mend miopen-compilers expects .* not [02] times"):
         mend(runner, root := root_with(tmp_path, library))
     assert (root / MIOPEN.file).read_bytes() == library
+
+
+def test_gfx803_loses_the_row_of_rocblas_that_has_its_assembly_kernels(runner, tmp_path):
+    def index(processor):
+        card = {"type": "AMDGPU", "value": {"type": "Processor", "value": processor}}
+        return {"rows": [{"predicate": card, "library": "SS_gfx803"}, {"library": "SS_fallback"}]}
+
+    (rocblas,) = (each for each in known_mends() if each.package == "librocblas4")
+    status = "Package: librocblas4\nVersion: 6.4.4-4\n"
+    files = {"var/lib/dpkg/status": status, rocblas.file: msgpack.packb(index("gfx803"))}
+    mend(runner, root := write(tmp_path / "root", files))
+    assert msgpack.unpackb((root / rocblas.file).read_bytes()) == index("gfx900")
 
 
 def test_no_edit_is_longer_than_what_it_replaces():

@@ -88,7 +88,8 @@ processors:
       - rocm: "6.4"
         problem: >
           rocBLAS 6.4.4 is reported to return wrong matrix products with a success status, often
-          only after the first call, and MIOpen to return wrong results too
+          only after the first call, and MIOpen to return wrong results too. hipwright's own ROCm
+          avoids rocBLAS's assembly kernels, which explain only some of those reports
         advice: Compare results with the CPU's before you trust them. `hipwright smoke` is a start.
         source: Schaka/rocm-gfx803, rocm6.4.4/KERNEL_BUGS.md
       - linux: ["6.12", "6.13"]

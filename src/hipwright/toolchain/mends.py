@@ -14,16 +14,18 @@ DONE = "var/lib/hipwright/mends"
 
 
 class Edit(Model):
+    """Each character stands for one byte."""
+
     find: str
     replace: str
 
     @property
     def before(self) -> bytes:
-        return self.find.encode()
+        return self.find.encode("latin-1")
 
     @property
     def after(self) -> bytes:
-        return self.replace.encode().ljust(len(self.before))
+        return self.replace.encode("latin-1").ljust(len(self.before))
 
 
 class Mend(Model):

@@ -18,3 +18,13 @@ mends:
     environment:
       # It has no assembler, and would print an error at each start.
       MIOPEN_DEBUG_GCN_ASM_KERNELS: "0"
+  - name: rocblas-gfx803-assembly
+    package: librocblas4
+    version: 6.4.4
+    file: usr/lib/x86_64-linux-gnu/rocblas/4.4.1/library/TensileLibrary_lazy_gfx803.dat
+    reason: rocBLAS 6.4.4 gave wrong matrix products on gfx803, from its assembly kernels
+    edits:
+      # This list is MessagePack. Its first row, the assembly kernels, is now for another card, so
+      # gfx803 takes the second: the kernels that are compiled from source.
+      - find: "Processor\xA5value\xA6gfx803"
+        replace: "Processor\xA5value\xA6gfx900"
