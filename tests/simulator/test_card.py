@@ -1,47 +1,24 @@
 """The real HIP runtime on the simulated card."""
 
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import KEPT, Quiet
+from support import TESTS
 
-from hipwright import process
 from hipwright.recipe.gfx import parse_target, table
-from hipwright.runner import Runner
 from hipwright.simulator.card import NATIVE, make_card
 from hipwright.simulator.topology import files_of
-from hipwright.toolchain.base import Mount, plain_view
 from hipwright.wheels.libraries import Needs, linkage
-from hipwright.workspace import Workspace
 
 SERVED = ("gfx803", "gfx900", "gfx906", "gfx1030")
 
 
-@pytest.fixture(scope="session")
-def card_of(rootfs):
-    runner = Runner(Workspace(KEPT), Quiet(), "tests")
-    return lambda gfx: make_card(runner, parse_target(gfx), plain_view(rootfs))
-
-
 @pytest.fixture(scope="module")
-def on_card(rootfs, hipcc, card_of, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("program")
-    shutil.copy(Path(__file__).with_name("card_program.hip"), folder)
-    targets = [f"--offload-arch={each}" for each in SERVED]
-    made = hipcc(folder, *targets, "-Wall", "-Werror", "card_program.hip", "-o", "program")
-    assert made.status == 0, made.errors
-
-    def run(gfx, task, **variables):
-        view = plain_view(rootfs).adding(Mount(folder, "src"), **variables).within(folder)
-        return process.capture(
-            card_of(gfx).in_view(view).command("timeout", "60", "./program", task)
-        )
-
-    return run
+def on_card(compiled):
+    return compiled(Path(__file__).with_name("card_program.hip").read_text(), SERVED, "-Werror")
 
 
 @pytest.mark.rocm
@@ -60,10 +37,15 @@ class TestWithHip:
         assert described == f"1, Simulated {gfx}, {seen}\n"
 
     @pytest.mark.parametrize("gfx", SERVED)
-    def test_launches_and_says_that_values_are_void(self, on_card, gfx):
+    def test_launches_and_says_whether_values_are_void(self, on_card, gfx):
         output = on_card(gfx, "launch")
         assert (output.status, output.text) == (0, "launch: hipSuccess\n")
-        assert re.search(rf"\d+ launches on a simulated {gfx}\. .* void", output.errors)
+        ending = "values are void" if gfx == "gfx1030" else "wave instructions"
+        assert re.search(rf"\d+ launches on a simulated {gfx}\. .* {ending}", output.errors)
+
+    def test_a_card_that_could_compute_can_be_told_only_to_launch(self, on_card, monkeypatch):
+        monkeypatch.setenv("HIPWRIGHT_LAUNCH_ONLY", "1")
+        assert "values are void" in on_card("gfx906", "launch").errors
 
     def test_code_for_another_target_is_refused(self, on_card):
         output = on_card("gfx908", "launch")
@@ -116,6 +98,12 @@ def test_the_topology_numbers_a_target_as_the_kernel_does(gfx, number):
 
 def test_the_native_code_is_formatted():
     program = Path(sys.executable).with_name("clang-format")
-    argv = [program, "--dry-run", "--Werror", *NATIVE.rglob("*.[ch]")]
+    argv = [
+        program,
+        "--dry-run",
+        "--Werror",
+        *NATIVE.rglob("*.[ch]"),
+        *TESTS.parent.glob("scripts/*.c"),
+    ]
     done = subprocess.run(argv, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

@@ -1,6 +1,7 @@
 """The small project's real kernels on the simulated card."""
 
 import json
+import shutil
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from support import TEST_TOOLCHAIN, commit, write
 
 from hipwright.inside import rocm_probes
 from hipwright.simulator import libraries
+from hipwright.trials import environment, smoke
 
 pytestmark = pytest.mark.rocm
 
@@ -25,6 +27,25 @@ extern "C" int launch(unsigned threads) {
 CHECK = """import ctypes, torch
 status = ctypes.CDLL(torch.__path__[0] + "/lib/libtorch_hip.so").launch({})
 assert status == 0, "HIP error %d" % status
+"""
+TWICE = """#include <cuda_runtime.h>
+__global__ void right(float* x) { *x *= 2; }
+__global__ void wrong(float* x) { *x += 2; }
+__global__ void cubic(float* x) { *x = __builtin_amdgcn_cubeid(*x, 1, 2); }
+extern "C" int twice(int which, int number) {
+  float* x;
+  if (hipHostMalloc(&x, 4)) return -1;
+  *x = number;
+  (which == 0 ? right : which == 1 ? wrong : cubic)<<<1, 1>>>(x);
+  return hipDeviceSynchronize() ? -1 : *x;
+}
+"""
+CHECKS_OF_TWICE = """
+import ctypes
+def _twice(which):
+    got = ctypes.CDLL(load("torch").__path__[0] + "/lib/libtorch_hip.so").twice(which, 21)
+    yield "twice 21", [got], [42], FLOAT32
+right, wrong, cubic = [lambda device, which=which: _twice(which) for which in range(3)]
 """
 
 
@@ -45,13 +66,41 @@ def test_a_wheel_is_verified_run_and_rejected_on_the_card(cli, build, project):
     assert "holds code for gfx906, which a gfx803 cannot load" in other.err
 
     skipped = build("--no-simulate", gpu_check=CHECK.format(2048)).ok()
-    assert (skipped.ran, checked_beside(skipped)["level"]) == (["verify"], "holds code")
+    assert (skipped.ran, checked_beside(skipped)["level"]) == (["package", "verify"], "holds code")
 
     rejected = build(gpu_check=CHECK.format(2048))
     assert rejected.status == 1
     assert "on a simulated gfx906, torch fails its recipe's gpu_check" in rejected.err
     assert "HIP error" in rejected.err
     assert not Path(built.json["wheels"][0]).exists()
+
+
+def test_values_are_compared_with_the_cpus(build, project, monkeypatch, tmp_path):
+    """The small project gets checks of its own, in place of those of the real torch."""
+    scripts = shutil.copytree(environment.SCRIPTS, tmp_path / "scripts")
+    (scripts / "torch_checks.py").write_text(
+        (scripts / "torch_checks.py").read_text() + CHECKS_OF_TWICE
+    )
+    monkeypatch.setattr(environment, "SCRIPTS", scripts)
+    start = (project.repo / "torch/__init__.py").read_text() + "cuda = SimpleNamespace(init=str)\n"
+    commit(project.repo, {"aten/cuda/Twice.cu": TWICE, "torch/__init__.py": start})
+
+    def built_with(checks, revision, **keys):
+        monkeypatch.setattr(smoke, "_OF_TORCH", checks)
+        return build("--revision", revision, **keys)
+
+    checked = checked_beside(built_with(["right"], 1).ok())
+    assert (checked["level"], checked["kernels_executed"]) == ("computes", 1)
+    assert checked["kernels"] > 3
+
+    doubted = built_with(["right", "wrong", "cubic"], 2).ok()
+    assert checked_beside(doubted)["level"] == "launches"
+    assert "the check 'wrong' is wrong" in doubted.err
+    assert "the check 'cubic' is not simulated: the gfx906 lacks `v_cubeid_f32" in doubted.err
+
+    rejected = built_with(["cubic", "wrong"], 2, verified={"computes_on": ["gfx906"]})
+    assert rejected.status == 1
+    assert "torch fails the check 'wrong'" in rejected.err
 
 
 def test_a_library_that_fails_stops_the_build_before_it_compiles(build, monkeypatch):

@@ -76,7 +76,11 @@ def _on_card(checked: dict[str, Any]) -> str:
     if checked["not_checked"]:
         return f"Its GPU path was not checked, since {checked['not_checked']}."
     cards = " and ".join(checked["simulated"])
-    return f"It made {checked['launches']} launches on a simulated {cards}, with void values."
+    launched = f"It made {checked['launches']} launches on a simulated {cards}"
+    if checked["level"] != "computes":
+        return f"{launched}. Its values were not confirmed, since {checked['not_computed']}."
+    executed = f"{checked['kernels_executed']} of its {checked['kernels']} kernels were executed"
+    return f"{launched}, with the CPU's values. {executed}."
 
 
 def _show(report: Report, plans: Sequence[Plan]) -> None:

@@ -77,7 +77,7 @@ def smoke(
 ) -> None:
     """Check that each card computes what the CPU does."""
     with reporting(json, ok=False, devices=[], checks=[], simulated=None) as report:
-        from hipwright.cli.trials_report import tell_check, void_notice
+        from hipwright.cli.trials_report import simulation_notice, tell_check
         from hipwright.trials.smoke import smoke
         from hipwright.trials.torch_under_test import opened
 
@@ -91,7 +91,7 @@ def smoke(
         summary = ", ".join(f"{number} {status}" for status, number in counts.items())
         report.show(plain(f"{'ok' if result.ok else 'FAILED'} on {where}: {summary}", "bold"))
         if result.simulated:
-            report.show(void_notice(result.simulated))
+            report.show(simulation_notice(result.simulated, result.computed))
         if not result.ok:
             report.show(f"The output is in {runner.log}")
             report.exit_status = 1
@@ -208,6 +208,7 @@ def test(
         wheels = [built] if built else []
         with opened(runner, python, wheels, cpu, suite.FILE_SECONDS, card) as under_test:
             report.data["simulated"] = under_test.environment.python.simulated
+            report.data["computed"] = under_test.environment.python.computes
             xml = xml or runner.folder / "junit.xml"
             tell(f"testing torch {under_test.torch.version}; the output goes to {runner.log}")
             for name, cases in suite.run_suite(under_test, tree, files, known, seconds):

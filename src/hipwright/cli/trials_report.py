@@ -21,8 +21,8 @@ def _tell_fix(fix: str) -> None:
         tell(f"    {line}")
 
 
-def void_notice(target: str) -> str:
-    return f"This was a simulated {target}, and no GPU. {card.VOID}"
+def simulation_notice(target: str, computed: bool) -> str:
+    return f"This was a simulated {target}, and no GPU. {card.COMPUTED if computed else card.VOID}"
 
 
 def tell_check(device: Device, check: Check) -> None:
@@ -80,5 +80,5 @@ def show_cases(report: Report, cases: Sequence[Case], known: Sequence[str]) -> N
     verdict = "ok" if ok else "FAILED" if failures else "FAILED, since no test passed"
     report.show(plain(f"{verdict}: {tally(cases)}", "bold"))
     if simulated:
-        report.show(void_notice(simulated))
+        report.show(simulation_notice(simulated, report.data["computed"]))
     report.show(f"JUnit XML: {report.data['junit']}")

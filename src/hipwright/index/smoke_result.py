@@ -26,7 +26,7 @@ class Check(Stored):
     package: str
     device: str
     status: Literal["passed", "wrong", "error", "aborted", "hung", "skipped", "not simulated"]
-    """A check that is "not simulated" launched without an error, but its values were void."""
+    """A check that is "not simulated" met no error, but a simulated card gave it no values."""
     seconds: float
     detail: str = ""
     fix: str = ""
@@ -46,6 +46,8 @@ class SmokeResult(Stored):
     override: str | None
     simulated: str | None = None
     """The target of the simulated card, which is no GPU."""
+    computed: bool = False
+    """That card executed kernels."""
     devices: list[Device]
     checks: list[Check]
 

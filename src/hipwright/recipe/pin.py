@@ -53,6 +53,8 @@ def _processor(name: str) -> str:
 class Verified(Model):
     level: Level = "unverified"
     note: Reason = "Nobody has said how far this pin was tried."
+    computes_on: list[str] = []
+    """Targets whose simulated card has given the CPU's values. Another value rejects a wheel."""
 
 
 class Locks(Model):

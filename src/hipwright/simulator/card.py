@@ -18,7 +18,18 @@ from hipwright.toolchain.layers import layer
 
 NATIVE = Path(__file__).with_name("native")
 VOID = "Kernels are launched and not executed, so their values are void."
+COMPUTED = "The CPU executes its kernels, which shows no race and no fault of a driver or a chip."
+LAUNCH_ONLY = "HIPWRIGHT_LAUNCH_ONLY"
+NOT_SIMULATED = 86
+"""The exit status of a process whose kernel has an instruction that the interpreter lacks."""
+# GCN 3 and Vega. The CDNA chips between them have matrix instructions, and RDNA has other waves.
+_INTERPRETED = re.compile(r"gfx8\d\d|gfx90[02469c]")
 _FLAGS = ("-std=gnu11", "-D_GNU_SOURCE", "-O1", "-Wall", "-Wextra", "-Werror", "-fPIC", "-shared")
+# Integers wrap, and each floating-point operation is rounded by itself, as on the card.
+_INTERPRETER_FLAGS = (
+    *("-O3", "-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off"),
+    *("-fno-math-errno", "-fno-trapping-math", "-mprefer-vector-width=512"),
+)
 _LIBRARY = "libhipwright-card.so"
 # They speak of the machine's real cards.
 _DROPPED = ("ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES")
@@ -30,7 +41,23 @@ class CannotSimulate(MachineLacks):
 
 @cache
 def sources_digest() -> str:
-    return digest(_FLAGS, [each.read_text("utf-8") for each in sorted(NATIVE.rglob("*.[ch]"))])
+    return digest(_FLAGS, [each.read_text("utf-8") for each in sorted(NATIVE.glob("*.[ch]"))])
+
+
+@cache
+def interpreter_digest() -> str:
+    files = sorted(NATIVE.glob("interpreter/*.[ch]"))
+    return digest(_INTERPRETER_FLAGS, [each.read_text("utf-8") for each in files])
+
+
+def can_compute(target: Target) -> bool:
+    return bool(_INTERPRETED.fullmatch(target.processor)) and not os.environ.get(LAUNCH_ONLY)
+
+
+def _this_cpu() -> tuple[str, str]:
+    """The flag to compile for it, and what tells it from others that share the workspace."""
+    found = re.search(r"^flags\s*:.*", Path("/proc/cpuinfo").read_text(), re.M)
+    return "-march=native", found[0] if found else ""
 
 
 @dataclass(frozen=True)
@@ -39,10 +66,12 @@ class SimulatedCard:
     folder: Path
     """Its description, and what MIOpen learns on it."""
     library: Path
+    computes: bool
 
     @property
     def notice(self) -> str:
-        return f"the card is a simulated {self.target}, and no GPU. {VOID}"
+        limit = COMPUTED if self.computes else VOID
+        return f"the card is a simulated {self.target}, and no GPU. {limit}"
 
     def _variables(self, folder: str, library: str, others: Mapping[str, str]) -> dict[str, str]:
         own = {"LD_PRELOAD": library}
@@ -84,18 +113,21 @@ class SimulatedCard:
         return kept | self._variables(str(self.folder), str(self.library), kept)
 
 
-def _compiled(runner: Runner, view: View | None) -> Path:
+def _compiled(runner: Runner, view: View | None, computes: bool) -> Path:
     maker = view.toolchain.identity() if view else "host"
-    folder = (
-        runner.workspace.area("toolchains") / f"simulator-{digest(maker, sources_digest())[:12]}"
-    )
+    key = digest(maker, sources_digest(), computes and (interpreter_digest(), _this_cpu()))
+    folder = runner.workspace.area("toolchains") / f"simulator-{key[:12]}"
 
     def fill() -> None:
         inside = view and view.adding(Mount(NATIVE, "native", False), Mount(folder, "simulator"))
         path = inside.path if inside else str
         argv = ["cc", *_FLAGS, "-fvisibility=hidden", "-idirafter", path(NATIVE / "stand_in")]
-        argv += [*map(path, sorted(NATIVE.glob("*.c"))), "-pthread", "-ldl"]
-        argv += ["-o", path(folder / _LIBRARY)]
+        argv += [*map(path, sorted(NATIVE.glob("*.c"))), "-pthread"]
+        if computes:
+            runner.note("compiling the simulated card's interpreter, once")
+            argv += [*_INTERPRETER_FLAGS, _this_cpu()[0]]
+            argv += [*map(path, sorted(NATIVE.glob("interpreter/*.c"))), "-lm"]
+        argv += ["-ldl", "-o", path(folder / _LIBRARY)]
         output = process.capture(inside.command(*argv) if inside else process.Command(argv))
         if output.status:
             runner.record(output.errors)
@@ -110,9 +142,12 @@ def _compiled(runner: Runner, view: View | None) -> Path:
     return folder / _LIBRARY
 
 
-def make_card(runner: Runner, target: Target, view: View | None = None) -> SimulatedCard:
+def make_card(
+    runner: Runner, target: Target, view: View | None = None, launch_only: bool = False
+) -> SimulatedCard:
     """A toolchain compiles it on first use, or else the host's own compiler."""
-    library, files = _compiled(runner, view), files_of(target)
+    computes = can_compute(target) and not launch_only
+    library, files = _compiled(runner, view, computes), files_of(target)
     folder = library.parent.with_name(
         f"card-{target.slug}-{digest(library.parent.name, files)[:12]}"
     )
@@ -123,7 +158,7 @@ def make_card(runner: Runner, target: Target, view: View | None = None) -> Simul
         (folder / "miopen").mkdir()
 
     layer(runner, folder, fill)
-    return SimulatedCard(target, folder, library)
+    return SimulatedCard(target, folder, library, computes)
 
 
 def require_served(card: Target, code: Sequence[Target], wheel: str) -> None:

@@ -18,6 +18,7 @@ from hipwright.simulator.card import CannotSimulate, make_card, sources_digest
 from hipwright.toolchain.base import View
 from hipwright.toolchain.facts import Facts
 from hipwright.toolchain.kinds import run_settings
+from hipwright.toolchain.mends import known_mends
 
 FORMAT = 1
 PROBES = {
@@ -72,7 +73,7 @@ def _probe(view: View, name: str) -> tuple[Probe, str]:
 
 def _try(runner: Runner, view: View, target: Target) -> LibraryTrial:
     try:
-        card = make_card(runner, target, view)
+        card = make_card(runner, target, view, launch_only=True)
     except CannotSimulate as error:
         return LibraryTrial(not_checked=error.message)
     view = card.in_view(view.adding(**run_settings(view.toolchain), HOME="/tmp"), remembers=False)
@@ -99,6 +100,7 @@ def trial_key(view: View, facts: Facts) -> str:
         facts.hip_digest,
         dict(view.environment),
         run_settings(view.toolchain),
+        known_mends(),
         sources_digest(),
         sha256_of(Path(rocm_probes.__file__)),
     )

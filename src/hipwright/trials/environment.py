@@ -19,10 +19,12 @@ from hipwright.analysis.diagnose import UNKNOWN, diagnose_log
 from hipwright.errors import BadInput, BuildFailed
 from hipwright.files import digest
 from hipwright.secrets import Redactor
+from hipwright.simulator.card import NOT_SIMULATED
 
 SCRIPTS = Path(__file__).with_name("scripts")
 _PACKAGE = "hipwright_trials"
 _KEPT_LINES = 2000
+_LACKS = "hipwright: not simulated: "
 _SIGNALS = {128 + each: each.name for each in signal.Signals}
 _HUNG = (
     "MIOpen and CuPy compile kernels on first use, which can take minutes: try a longer --timeout. "
@@ -32,7 +34,7 @@ _HUNG = (
 
 @dataclass(frozen=True)
 class Failure:
-    status: Literal["error", "aborted", "hung"]
+    status: Literal["error", "aborted", "hung", "not simulated"]
     detail: str
     fix: str
 
@@ -52,6 +54,8 @@ class Python:
     """The folder of each installed one, among those that hipwright knows."""
     simulated: str | None = None
     """The target of the simulated card that it is on."""
+    computes: bool = False
+    """That card executes kernels."""
 
 
 @dataclass(frozen=True)
@@ -122,6 +126,8 @@ class Environment:
         # After a signal, Python's fault handler has the last word, and it is not the cause.
         own = next((n for n, each in enumerate(lines) if "Fatal Python error" in each), len(lines))
         said = [each.strip() for each in lines[:own] if each.strip()]
+        if status == NOT_SIMULATED and (lacks := [each for each in said if _LACKS in each]):
+            return Failure("not simulated", lacks[-1].partition(_LACKS)[2][:500], "")
         raised = [each for each in said if each.partition(":")[0].endswith(("Error", "Exception"))]
         detail = Redactor()((raised or said or [f"exit status {status}"])[-1])[:500]
         output = self.folder / "output.log"

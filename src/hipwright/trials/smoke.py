@@ -25,6 +25,10 @@ _WRONG = (
     "Do not trust this card's results with this build. Unset HSA_OVERRIDE_GFX_VERSION, and see "
     "what `hipwright doctor` says of PCIe atomics and rocBLAS."
 )
+_WRONG_IN_SIMULATION = (
+    "A kernel of the wheel or of ROCm is wrong, or else the simulator is. "
+    "`hipwright smoke` on a real card tells which."
+)
 
 
 class CountedCheck(Check):
@@ -42,7 +46,8 @@ def run_check(
     """The check named `own` is the Python in `code`."""
     outcome = environment.run("smoke", check=name, package=package, device=device, code=code)
     facts = vars(outcome.failure) if outcome.failure else outcome.answer
-    fix = {"fix": _WRONG} if facts["status"] == "wrong" else {}
+    advice = _WRONG_IN_SIMULATION if facts.get("launches") else _WRONG
+    fix = {"fix": advice} if facts["status"] == "wrong" else {}
     return CountedCheck(
         name=name, package=package, device=device, seconds=outcome.seconds, **facts | fix
     )
@@ -65,6 +70,7 @@ def smoke(under_test: TorchUnderTest, on_check: Callable[[Device, Check], None])
         wheels=under_test.wheels,
         override=os.environ.get("HSA_OVERRIDE_GFX_VERSION"),
         simulated=python.simulated,
+        computed=python.computes,
         devices=under_test.devices,
         checks=checks,
     )

@@ -17,7 +17,7 @@ from hipwright.workspace import Workspace
 FORMAT = 1
 STATUSES = ("passed", "failed", "error", "skipped", "known")
 VOID = "not simulated"
-"""The status of a test whose outcome depends on a simulated card's values."""
+"""The status of a test that a simulated card cannot decide."""
 _RANKS = ("finished", "started", "skipped", "passed", VOID, "failed", "error")
 _MOST_CRASHES = 10
 # The script limits each test. This is for a process that cannot even be ended from within.
@@ -120,8 +120,9 @@ def _run_file(environment: Environment, file: str, cpu: bool, timeout: int) -> l
             text = f"{outcome.failure.fix}\n{outcome.failure.detail}".strip()
         else:
             text = f"pytest stopped with exit status {outcome.answer}"
-        # A loop that waits for a void value never ends.
-        status = VOID if stack and running and environment.python.simulated else "error"
+        # A simulated card is slow, and a loop that waits for a void value never ends.
+        is_beyond_card = stack or (outcome.failure and outcome.failure.status == VOID)
+        status = VOID if is_beyond_card and running and environment.python.simulated else "error"
         cases[running or file] = Case(running or file, status, text=text)
         if not running:
             break

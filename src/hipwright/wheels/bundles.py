@@ -22,7 +22,7 @@ from hipwright.recipe.gfx import Target, table
 
 ELF_MAGIC = b"\x7fELF"
 BUNDLE_MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
-_COMPRESSED_MAGIC = b"CCOB"
+COMPRESSED_MAGIC = b"CCOB"
 # After the magic, version and method: [total size,] uncompressed size, hash.
 _COMPRESSED_HEADERS = {1: "<IQ", 2: "<IIQ", 3: "<QQQ"}
 _SECTIONS = (".hip_fatbin", ".kernel")
@@ -65,13 +65,17 @@ def _numbers(stream: IO[bytes], layout: str, end: int) -> tuple[int, ...]:
     return struct.unpack(layout, _take(stream, struct.calcsize(layout), end))
 
 
+def is_code_object(header: bytes) -> bool:
+    return len(header) >= 52 and header[:4] == ELF_MAGIC and header[18] == _EM_AMDGPU
+
+
 def _target(label: str, header: bytes) -> Target:
     """The target in a code object's ELF header, which has to agree with its label."""
     named = _LABEL_TARGET.search(label)
     if not named:
         raise DamagedCode(f"the bundle entry '{label}' names no target")
     labelled = Target.from_id(named[1])
-    if len(header) < 52 or header[:4] != ELF_MAGIC or header[18] != _EM_AMDGPU:
+    if not is_code_object(header):
         raise DamagedCode(f"the entry for {labelled} is not an AMD GPU code object")
     (flags,) = struct.unpack_from("<I", header, 48)
     processor = table().name_of(flags & 0xFF)
@@ -118,7 +122,7 @@ def _plain_bundle(stream: IO[bytes], start: int, end: int) -> tuple[list[CodeObj
 
 def _inflate(stream: IO[bytes], start: int, end: int, into: IO[bytes]) -> int:
     """Unpack a compressed bundle, and return the position after it."""
-    stream.seek(start + len(_COMPRESSED_MAGIC))
+    stream.seek(start + len(COMPRESSED_MAGIC))
     version, method = _numbers(stream, "<HH", end)
     if version not in _COMPRESSED_HEADERS or method > 1:
         raise DamagedCode(f"a compressed bundle has unknown version {version} or method {method}")
@@ -162,7 +166,7 @@ def bundles_between(stream: IO[bytes], position: int, end: int) -> Iterator[list
         raise DamagedCode("the GPU code section is cut short")
     while (position := _after_padding(stream, position, end)) < end:
         stream.seek(position)
-        if stream.read(len(_COMPRESSED_MAGIC)) == _COMPRESSED_MAGIC:
+        if stream.read(len(COMPRESSED_MAGIC)) == COMPRESSED_MAGIC:
             with SpooledTemporaryFile(32 * 1024**2) as unpacked:
                 position = _inflate(stream, position, end, unpacked)
                 yield _plain_bundle(unpacked, 0, unpacked.tell())[0]

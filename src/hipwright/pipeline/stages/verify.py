@@ -66,7 +66,7 @@ def count_code_objects(
 def _on_cards(
     context: BuildContext, view: View, wheel: Path, package: str, own: str = ""
 ) -> dict[str, Any]:
-    checked = try_on_cards(context, view, package, own).summary
+    checked = try_on_cards(context, view, wheel, package, own).summary
     note_check(wheel, checked)
     return checked
 

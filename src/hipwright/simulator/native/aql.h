@@ -13,6 +13,8 @@ struct signal {
     uint64_t started, ended;
 };
 
+#define MOST_ITEMS_IN_GROUP 1024
+
 enum packet_type { VENDOR, INVALID, LAUNCH, AWAIT_ALL, AGENT_DISPATCH, AWAIT_ANY };
 enum { VENDOR_AWAIT_VALUE = 2 };
 enum condition { EQUAL, UNEQUAL, LESS, NOT_LESS };
@@ -40,6 +42,7 @@ struct packet {
 };
 
 /* The part of ROCm's amd_queue_t from its read index on. */
+#define QUEUE_TAIL_OFFSET 128
 struct queue_tail {
     uint64_t read, others[7];
     struct signal *stopped;

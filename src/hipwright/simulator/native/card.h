@@ -1,5 +1,6 @@
 /* A simulated AMD card, preloaded into a process. It answers for the kernel's KFD driver, so that
-   ROCm runs unchanged above it. It copies memory and retires launches, and executes no kernel. */
+   ROCm runs unchanged above it. It copies memory and retires launches. Kernels are executed only
+   where the folder interpreter/ is compiled in. */
 
 #pragma once
 
@@ -22,6 +23,7 @@ struct card {
     uint32_t generation;
     uint32_t group_memory_bytes;
     uint64_t memory_bytes;
+    uint64_t group_aperture, private_aperture;
 };
 const struct card *card(void);
 
@@ -38,6 +40,11 @@ int memory_allocate(struct kfd_ioctl_alloc_memory_of_gpu_args *request);
 int memory_free(uint64_t handle);
 /* Where this process has the bytes at an address of the card's. NULL if they are not allocated. */
 void *memory_at(uint64_t address, uint64_t bytes);
+/* The allocation that holds an address. It has no bytes if there is none. */
+struct range {
+    uint64_t address, bytes;
+    unsigned char *host;
+} memory_around(uint64_t address);
 void memory_forget(void);
 
 /* events.c */
@@ -66,5 +73,10 @@ void queues_forget(void);
 bool compute_advance(struct queue *queue);
 void compute_forget(void);
 bool copying_advance(struct queue *queue);
+
+/* interpreter/, if it is there. It runs without the lock, and returns its wave instructions. */
+struct packet;
+__attribute__((weak, visibility("hidden"))) uint64_t interpret(const struct packet *packet,
+                                                               uint64_t queue, uint64_t index);
 
 _Noreturn void card_fault(const char *what, uint64_t value);

@@ -1,4 +1,4 @@
-/* A compute queue. It holds a launch to the card's limits and counts it, and runs no kernel. */
+/* A compute queue. It holds a launch to the card's limits, counts it, and has it executed. */
 
 #include "aql.h"
 #include "card.h"
@@ -6,23 +6,32 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define MOST_ITEMS_IN_GROUP 1024
 /* MIOpen times its candidates, and rejects one that took no time. */
 #define LAUNCH_NS 10000
+#define INSTRUCTIONS_IN_NS 32
 
-static uint64_t launches;
+static uint64_t launches, instructions;
 
 EXPORTED uint64_t hipwright_launches(void) { return __atomic_load_n(&launches, __ATOMIC_RELAXED); }
 
-__attribute__((destructor)) static void say_what_ran(void) {
-    if (launches)
-        fprintf(stderr,
-                "hipwright: %" PRIu64 " launches on a simulated %s. No kernel was executed, so "
-                "their values are void.\n",
-                launches, card()->target);
+EXPORTED uint64_t hipwright_instructions(void) {
+    return __atomic_load_n(&instructions, __ATOMIC_RELAXED);
 }
 
-void compute_forget(void) { launches = 0; }
+EXPORTED bool hipwright_computes(void) { return interpret; }
+
+__attribute__((destructor)) static void say_what_ran(void) {
+    if (!launches)
+        return;
+    fprintf(stderr, "hipwright: %" PRIu64 " launches on a simulated %s. ", launches,
+            card()->target);
+    if (interpret)
+        fprintf(stderr, "The CPU executed their %" PRIu64 " wave instructions.\n", instructions);
+    else
+        fputs("No kernel was executed, so their values are void.\n", stderr);
+}
+
+void compute_forget(void) { launches = instructions = 0; }
 
 static int64_t value_of(const struct signal *signal) {
     return __atomic_load_n(&signal->value, __ATOMIC_ACQUIRE);
@@ -80,6 +89,20 @@ static enum refusal refusal_of(const struct packet *packet, enum packet_type typ
     return packet->launch.group_bytes > card()->group_memory_bytes ? BAD_GROUP_MEMORY : 0;
 }
 
+/* Returns the time that it is said to take. That is the same in each run, so MIOpen chooses alike.
+ */
+static uint64_t launch(const struct queue *queue, const struct packet *packet, uint64_t index) {
+    uint64_t count = 0;
+    if (interpret) {
+        pthread_mutex_unlock(&card_lock);
+        count = interpret(packet, (uintptr_t)queue->read - QUEUE_TAIL_OFFSET, index);
+        pthread_mutex_lock(&card_lock);
+    }
+    __atomic_fetch_add(&launches, 1, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&instructions, count, __ATOMIC_RELAXED);
+    return LAUNCH_NS + count / INSTRUCTIONS_IN_NS;
+}
+
 bool compute_advance(struct queue *queue) {
     uint64_t index = *queue->read;
     if (index >= __atomic_load_n(queue->written, __ATOMIC_ACQUIRE))
@@ -94,13 +117,16 @@ bool compute_advance(struct queue *queue) {
         add_to(((struct queue_tail *)queue->read)->stopped, refusal);
         return false;
     }
-    __atomic_fetch_add(&launches, type == LAUNCH, __ATOMIC_RELAXED);
+    uint64_t took = type == LAUNCH ? launch(queue, packet, index) : 0;
+    /* The queue may have been destroyed meanwhile. */
+    if (!queue->advance)
+        return false;
     struct signal *completion = packet->completion;
     __atomic_store_n(&packet->header, INVALID, __ATOMIC_RELEASE);
     __atomic_store_n(queue->read, index + 1, __ATOMIC_RELEASE);
     if (completion) {
         completion->ended = nanoseconds();
-        completion->started = completion->ended - (type == LAUNCH ? LAUNCH_NS : 0);
+        completion->started = completion->ended - took;
         add_to(completion, -1);
     }
     return true;

@@ -40,6 +40,10 @@ static void describe(void) {
     described.generation = property("properties", "gfx_target_version") / 10000;
     described.group_memory_bytes = property("properties", "lds_size_in_kb") * 1024;
     described.memory_bytes = property("mem_banks/0/properties", "size_in_bytes");
+    /* As the driver's kfd_flat_memory.c lays them out. */
+    bool is_gfx8 = described.generation == 8;
+    described.group_aperture = is_gfx8 ? 1ull << 61 : 1ull << 48;
+    described.private_aperture = described.group_aperture + (is_gfx8 ? 1ull << 32 : 1ull << 48);
 }
 
 const struct card *card(void) {

@@ -19,11 +19,9 @@ static int version(struct kfd_ioctl_get_version_args *answer) {
     return 0;
 }
 
-/* As the driver's kfd_flat_memory.c lays them out. */
 static int apertures(struct kfd_ioctl_get_process_apertures_new_args *request) {
     bool is_gfx8 = card()->generation == 8;
-    uint64_t group = is_gfx8 ? 1ull << 61 : 1ull << 48;
-    uint64_t scratch = is_gfx8 ? group + (1ull << 32) : 2ull << 48;
+    uint64_t group = card()->group_aperture, scratch = card()->private_aperture;
     if (request->num_of_nodes)
         *(struct kfd_process_device_apertures *)request->kfd_process_device_apertures_ptr =
             (struct kfd_process_device_apertures){

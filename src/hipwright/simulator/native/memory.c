@@ -101,12 +101,17 @@ int memory_free(uint64_t handle) {
     return 0;
 }
 
-void *memory_at(uint64_t address, uint64_t bytes) {
+struct range memory_around(uint64_t address) {
     struct allocation first_byte = {.address = address, .bytes = 1};
     struct allocation **found = tfind(&first_byte, &memory.by_address, compare);
-    if (!found || address + bytes > (*found)->address + (*found)->bytes)
-        return NULL;
-    return (*found)->host + (address - (*found)->address);
+    return found ? (struct range){(*found)->address, (*found)->bytes, (*found)->host}
+                 : (struct range){0};
+}
+
+void *memory_at(uint64_t address, uint64_t bytes) {
+    struct range found = memory_around(address);
+    bool is_within = found.bytes && address + bytes <= found.address + found.bytes;
+    return is_within ? found.host + (address - found.address) : NULL;
 }
 
 void memory_forget(void) {

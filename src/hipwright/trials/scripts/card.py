@@ -10,8 +10,18 @@ _LIBRARY_ERROR = re.compile(
 
 
 def simulated() -> "str | None":
-    """The card's target. Values that come from it are void."""
+    """The card's target."""
     return os.environ.get("HIPWRIGHT_SIMULATED")
+
+
+def computes() -> bool:
+    """There is a simulated card, and it executes kernels."""
+    return bool(simulated() and ctypes.CDLL(None).hipwright_computes() & 1)
+
+
+def is_void() -> bool:
+    """There is a simulated card that only launches, so the values that come from it are void."""
+    return bool(simulated()) and not computes()
 
 
 def launches() -> int:

@@ -25,7 +25,7 @@ def torchvision(device: str) -> Any:
             results["nms"] = ops.nms(regions, scores, 0.4321)
         except (RuntimeError, IndexError) as error:
             # The size of its result comes from a kernel.
-            if not card.simulated() or card.comes_from_rocm(str(error)):
+            if not card.is_void() or card.comes_from_rocm(str(error)):
                 raise
         return results
 

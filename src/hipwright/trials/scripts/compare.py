@@ -21,23 +21,20 @@ def deviation(got: "list[float]", wanted: "list[float]") -> float:
     return max(map(lambda a, b: abs(a - b), got, wanted)) / max(map(abs, wanted))
 
 
-def _void(count: int) -> "dict[str, Any]":
-    detail = "launches: " + str(count) + "; no value was compared"
-    if not count:
-        return {"status": "error", "detail": "it launched no kernel"}
-    return {"status": "not simulated", "detail": detail, "launches": count}
-
-
 def verdict(check: Any, device: str) -> "dict[str, Any]":
     """For each thing that it computes, a check yields a name, result, reference and limit."""
     try:
         results = list(check(device))
     except Skip as reason:
         return {"status": "skipped", "detail": str(reason)}
-    if card.simulated():
-        return _void(card.launches())
+    if card.simulated() and not card.launches():
+        return {"status": "error", "detail": "it launched no kernel"}
+    if card.is_void():
+        detail = "launches: " + str(card.launches()) + "; no value was compared"
+        return {"status": "not simulated", "detail": detail, "launches": card.launches()}
     rows = [(name, deviation(got, wanted), limit) for name, got, wanted, limit in results]
     name, found, limit = max(rows, key=lambda row: row[1] / row[2])
     words = ("error", format(found, ".1e"), "in", name + "; the limit is", format(limit, ".0e"))
     detail = " ".join(words) if found < math.inf else name + " is not finite or has another size"
-    return {"status": "passed" if found <= limit else "wrong", "detail": detail}
+    status = "passed" if found <= limit else "wrong"
+    return {"status": status, "detail": detail, "launches": card.launches()}

@@ -26,6 +26,7 @@ def python() -> "dict[str, Any]":
         "version": platform.python_version(),
         "glibc": glibc(),
         "simulated": card.simulated(),
+        "computes": card.computes(),
         "modules": {name: os.path.dirname(str(file)) for name, file in files.items()},
     }
 

@@ -11,7 +11,7 @@ def own(code: str) -> "dict[str, Any]":
     exec(code, {"__name__": "__main__"})
     if not card.launches():
         raise RuntimeError("it launched no kernel")
-    return {"status": "not simulated", "launches": card.launches()}
+    return {"status": "not simulated" if card.is_void() else "passed", "launches": card.launches()}
 
 
 def smoke(check: str, package: str, device: str, code: str = "") -> "dict[str, Any]":

@@ -43,7 +43,7 @@ class Journal:
             reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longrepr
             # What an earlier test left on the card is void too, so its device counts.
             is_void = card.launches() > self.launches_before or "cuda" in report.nodeid.lower()
-            if card.simulated() and is_void and not report.skipped:
+            if card.is_void() and is_void and not report.skipped:
                 last = str(getattr(reason, "reprcrash", reason))
                 status = status if card.comes_from_rocm(last) else "not simulated"
             self.note(report.nodeid, status, report.duration, str(reason or ""))

@@ -43,7 +43,7 @@ def _placed(each: Any, device: str, half: bool) -> Any:
 
 
 def _launch(device: str, compute: Any, inputs: Any, half: bool) -> None:
-    """Forward and backward, for a card whose values are void."""
+    """Forward and backward, with no comparison."""
     results = compute(*[_placed(each, device, half) for each in inputs])
     for name, each in sorted(results.items()):
         if str(each.device) != device:
@@ -58,6 +58,7 @@ def on_both(device: str, compute: Any, *inputs: Any, has_half: bool = True) -> A
     if card.simulated():
         for half in (False, True)[: 1 + has_half]:
             _launch(device, compute, inputs, half)
+    if card.is_void():
         return
     got = compute(*[copy.deepcopy(each).to(device) for each in inputs])
     wanted = compute(*[copy.deepcopy(each).double() for each in inputs])
@@ -94,10 +95,10 @@ def matmul(device: str) -> Any:
 
 def _repeated_products(torch: Any, device: str, rows: int, inner: int, columns: int) -> Any:
     """With each factor as it is, and transposed in memory."""
-    for repeat in range(1 if card.simulated() else REPEATS):
+    for repeat in range(1 if card.is_void() else REPEATS):
         # Positive numbers, so that a product of one element is not close to 0.
         a, b = torch.rand(rows, inner) + 0.5, torch.rand(inner, columns) + 0.5
-        wanted = None if card.simulated() else a.double().mm(b.double())
+        wanted = None if card.is_void() else a.double().mm(b.double())
         lefts = (a.to(device), a.t().contiguous().to(device).t())
         rights = (b.to(device), b.t().contiguous().to(device).t())
         for got in [left.mm(right).cpu() for left in lefts for right in rights]:
@@ -150,6 +151,7 @@ def random(device: str) -> Any:
     for name, draw in (("uniform", torch.rand), ("normal", torch.randn)):
         if card.simulated():
             draw(DRAWS, device=device) + draw(DRAWS, device=device, dtype=torch.float16)
+        if card.is_void():
             continue
         torch.manual_seed(1)
         first, second = draw(DRAWS, device=device).cpu(), draw(DRAWS, device=device).cpu()

@@ -1,0 +1,61 @@
+"""The GPU code in a wheel, code object by code object, and the kernels that it holds."""
+
+import io
+import os
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from hipwright.recipe.gfx import Target
+from hipwright.wheels.bundles import (
+    BUNDLE_MAGIC,
+    COMPRESSED_MAGIC,
+    ELF_MAGIC,
+    bundles_between,
+    elf_file,
+    is_code_object,
+    read_bundles,
+)
+
+
+def _in_file(stream: IO[bytes], head: bytes, target: Target) -> Iterator[bytes]:
+    if is_code_object(head):
+        stream.seek(0)
+        yield stream.read()
+        return
+    is_library = head.startswith(ELF_MAGIC)
+    for bundle in read_bundles(stream) if is_library else bundles_between(stream, 0, stream.tell()):
+        yield from (each.read() for each in bundle if target.is_served_by([each.target]))
+
+
+def code_objects(wheel: Path, target: Target) -> Iterator[tuple[str, bytes]]:
+    """With the name of the file that each is in. One that is a file of its own always counts."""
+    with zipfile.ZipFile(wheel) as archive:
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                head = member.read(64)
+                if not head.startswith((ELF_MAGIC, BUNDLE_MAGIC, COMPRESSED_MAGIC)):
+                    continue
+                with tempfile.TemporaryFile(dir=os.environ.get("TMPDIR", "/var/tmp")) as copy:
+                    copy.write(head)
+                    shutil.copyfileobj(member, copy)
+                    yield from ((name, each) for each in _in_file(copy, head, target))
+
+
+def section_of(code: bytes, name: str) -> bytes:
+    with elf_file(io.BytesIO(code)) as elf:
+        section = elf.get_section_by_name(name)
+        return bytes(section.data()) if section else b""
+
+
+def kernels_in(wheel: Path, target: Target) -> set[str]:
+    """The symbols of their descriptors."""
+    return {
+        name.decode("ascii", "replace")
+        for _, code in code_objects(wheel, target)
+        for name in section_of(code, ".dynstr").split(b"\0")
+        if name.endswith(b".kd")
+    }

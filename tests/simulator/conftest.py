@@ -1,0 +1,37 @@
+import pytest
+from support import KEPT, Quiet
+
+from hipwright import process
+from hipwright.recipe.gfx import parse_target
+from hipwright.runner import Runner
+from hipwright.simulator.card import make_card
+from hipwright.toolchain.base import Mount, plain_view
+from hipwright.workspace import Workspace
+
+
+@pytest.fixture(scope="session")
+def card_of(rootfs):
+    runner = Runner(Workspace(KEPT), Quiet(), "tests")
+    return lambda gfx: make_card(runner, parse_target(gfx), plain_view(rootfs))
+
+
+@pytest.fixture(scope="session")
+def compiled(rootfs, hipcc, card_of, tmp_path_factory):
+    """Compiles a HIP program, and returns a function that runs it on a target's card."""
+
+    def compile_(source, targets, *flags):
+        folder = tmp_path_factory.mktemp("program")
+        (folder / "program.hip").write_text(source)
+        architectures = [f"--offload-arch={each}" for each in targets]
+        made = hipcc(folder, *architectures, "-Wall", *flags, "program.hip", "-o", "program")
+        assert made.status == 0, made.errors
+
+        def run(gfx, *arguments, **variables):
+            view = plain_view(rootfs).adding(Mount(folder, "src"), **variables).within(folder)
+            inside = card_of(gfx).in_view(view)
+            return process.capture(inside.command("timeout", "120", "./program", *arguments))
+
+        run.folder = folder
+        return run
+
+    return compile_

@@ -1,0 +1,67 @@
+"""Kernels from the real hipcc, executed by the simulated card."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from random_programs import program
+
+from hipwright.simulator import card
+
+pytestmark = pytest.mark.rocm
+
+TARGETS = ("gfx803", "gfx900", "gfx906")
+FUNCTIONS = 40
+SEEDS = range(int(os.environ.get("HIPWRIGHT_PROGRAMS", "1")))
+
+
+@pytest.fixture(scope="module")
+def kernels(compiled):
+    source = Path(__file__).with_name("kernels.hip").read_text()
+    return compiled(source, TARGETS, "-O2", "-Werror", "-ffp-contract=off")
+
+
+def assert_all_right(output):
+    assert output.status == 0, output.errors
+    assert [line.partition(": ")[2] for line in output.text.splitlines()] == ["right"] * 10
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_functions_give_the_hosts_bits(compiled, seed):
+    run = compiled(program(seed, FUNCTIONS), TARGETS, "-O2", "-w", "-fwrapv", "-ffp-contract=off")
+    assert [run(gfx).text for gfx in TARGETS] == [f"{FUNCTIONS} agree\n"] * len(TARGETS)
+
+
+class TestHandWrittenKernels:
+    @pytest.mark.parametrize("gfx", TARGETS)
+    def test_compute_what_the_host_does(self, kernels, gfx):
+        assert_all_right(kernels(gfx))
+
+    def test_compute_the_same_on_a_cpu_without_avx(self, kernels, monkeypatch):
+        monkeypatch.setattr(card, "_this_cpu", lambda: ("-march=x86-64", "the oldest"))
+        assert_all_right(kernels("gfx906"))
+
+    def test_are_listed_when_they_have_run(self, kernels):
+        kernels("gfx906", HIPWRIGHT_KERNELS="ran.txt")
+        ran = (kernels.folder / "ran.txt").read_text().split()
+        assert "_Z8barriersPdi.kd" in ran
+        assert "_Z5strayPdi.kd" not in ran
+
+    @pytest.mark.parametrize("gfx", ["gfx803", "gfx906"])
+    def test_an_access_outside_any_allocation_names_the_kernel(self, kernels, gfx):
+        output = kernels(gfx, "stray")
+        assert output.status not in (0, card.NOT_SIMULATED)
+        assert re.search(r"memory access fault .* kernel stray\(double\*, int\)", output.errors)
+
+    def test_a_failed_assertion_names_the_kernel(self, kernels):
+        output = kernels("gfx906", "doubtful")
+        assert output.status not in (0, card.NOT_SIMULATED)
+        assert re.search(r"failed assertion .* kernel doubtful\(", output.errors)
+
+    def test_an_instruction_that_it_lacks_is_not_simulated(self, kernels):
+        output = kernels("gfx906", "cubic")
+        assert output.status == card.NOT_SIMULATED
+        assert re.search(
+            r"not simulated: .* `v_cubeid_f32 .*`, for the kernel cubic", output.errors
+        )
