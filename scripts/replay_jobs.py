@@ -6,13 +6,15 @@ docs/speed.md and docs/cluster.md have the methods.
 import argparse
 import csv
 import math
+import random
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from hipwright.cluster.compiling import batches
 from hipwright.compiler.costs import MIB, SHIPPED, Cost, recorded_costs, shipped_costs
 from hipwright.compiler.jobs import LIGHT_JOB_GIB, Resources, choose_jobs
-from hipwright.compiler.schedule import forecast, lower_bound, replay
+from hipwright.compiler.schedule import best_order, lower_bound, replay
 from hipwright.workspace import GIB
 
 CORES = (8, 32, 128)
@@ -20,13 +22,20 @@ MEMORY_GIB = (8, 16, 32, 64, 128, 256)
 WORKERS = (4, 16, 64)
 
 
-def on_machines(costs: Mapping[str, Cost]) -> Iterator[list[str]]:
+def misjudged(costs: Mapping[str, Cost]) -> dict[str, Cost]:
+    """Each time is half too long or half too short, by a seeded draw."""
+    draw = random.Random(0)
+    return {n: replace(e, seconds=e.seconds * draw.choice((0.5, 1.5))) for n, e in costs.items()}
+
+
+def on_machines(costs: Mapping[str, Cost], expected: Mapping[str, Cost]) -> Iterator[list[str]]:
     yield ["Cores", *(f"{gib} GiB" for gib in MEMORY_GIB)]
     for cores in CORES:
         row = [str(cores)]
         for room in (gib * GIB for gib in MEMORY_GIB):
             jobs = choose_jobs(Resources(cores, "", room, ""), LIGHT_JOB_GIB)
-            run = forecast(costs, jobs.count, room)
+            order = best_order(expected, jobs.count, room)
+            run = replay(order, costs, jobs.count, room, jobs.count)
             over = run.seconds / lower_bound(costs, cores, room) - 1
             row.append(
                 f"{run.seconds:,.0f} s, +{over:.1%}" + " TOO LARGE" * (run.peak_bytes > room)
@@ -68,7 +77,8 @@ def main() -> None:
         parser.error(f"there are no records in {flags.records}")
     if flags.ship:
         ship(costs)
-    for head, *rows in (on_machines(costs), on_workers(costs, flags)):
+    tables = [on_machines(costs, each) for each in (costs, misjudged(costs))]
+    for head, *rows in (*tables, on_workers(costs, flags)):
         print(*(f"| {' | '.join(e)} |" for e in (head, ["---"] * len(head), *rows)), "", sep="\n")
 
 

@@ -12,9 +12,15 @@ from hypothesis import strategies as st
 from support import write
 
 from hipwright.compiler.admission import Claim, admit
-from hipwright.compiler.costs import Cost, known_costs, shipped_costs
+from hipwright.compiler.costs import (
+    Cost,
+    expected_costs,
+    is_like_shipped,
+    known_costs,
+    shipped_costs,
+)
 from hipwright.compiler.jobs import LIGHT_JOB_GIB, Jobs, Resources, choose_jobs
-from hipwright.compiler.schedule import best_order, forecast, lower_bound
+from hipwright.compiler.schedule import best_order, cheapest_first, forecast, lower_bound
 from hipwright.inside import SCRIPTS
 from hipwright.pipeline.supervisor import Supervisor, supervising
 from hipwright.workspace import GIB
@@ -60,6 +66,37 @@ def test_shipped_times_are_scaled_to_the_machine():
     *seen, unseen = list(shipped := shipped_costs())[:30]
     recorded = {name: Cost("host", shipped[name].seconds * 3, 1) for name in seen}
     assert known_costs(recorded)[unseen].seconds == pytest.approx(shipped[unseen].seconds * 3)
+
+
+@pytest.mark.parametrize(
+    ("version", "targets", "applies"),
+    [("2.6.0", 1, True), ("2.6.0", 2, False), ("2.9.1", 1, False)],
+)
+def test_shipped_peaks_count_only_for_the_build_that_had_them(tmp_path, version, targets, applies):
+    source, shipped = next(iter(shipped_costs().items()))
+    objects = [{"object": "o", "source": source, "kind": "host"}]
+    cost = expected_costs(objects, tmp_path, 7 * GIB, is_like_shipped(version, targets))["o"]
+    assert cost.peak_bytes == (shipped.peak_bytes if applies else 7 * GIB)
+    assert cost.seconds == shipped.seconds
+
+
+@pytest.mark.parametrize(
+    ("flags", "basis"),
+    [
+        (["--pin", "2.6.0-debian"], "another machine"),
+        (["--pin", "2.6.0-debian", "--profile", "quick"], None),
+        (["--pin", "2.9.1"], None),
+    ],
+)
+def test_the_plan_says_what_its_time_rests_on(cli, flags, basis):
+    plan = ["build", "--plan", "--gfx", "gfx906", *flags]
+    assert cli(*plan, "--json").ok().json["estimate"]["basis"] == basis
+    assert ("unknown, since this build has no record" in cli(*plan).out) == (basis is None)
+
+
+def test_a_build_that_is_to_fail_starts_with_its_cheapest_hip_file():
+    costs = {"a": Cost("host", 1, 1), "b": Cost("hip", 90, 1), "c": Cost("hip", 5, 1)}
+    assert cheapest_first(costs) == ["c", "b", "a"]
 
 
 @pytest.fixture

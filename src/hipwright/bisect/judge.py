@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from hipwright.bisect.outcome import ORDER, ProbeResult, Revision, Scope
-from hipwright.bisect.prober import Prober
+from hipwright.bisect.prober import BAD_END, Prober
 from hipwright.bisect.result import Probe, Request, Result
 from hipwright.bisect.search import Verdict
 from hipwright.bisect.signature import Signature, clue_in
@@ -66,7 +66,7 @@ class Judge:
         for scope in scopes:
             outcome = next((each for each in self.prober.stored(bad) if each.answers(scope)), None)
             if outcome is None:
-                outcome = self.prober.probe(bad, scope, False, "bad end")
+                outcome = self.prober.probe(bad, scope, False, BAD_END)
                 spent.append(outcome.seconds)
             if outcome.stage and ORDER.index(outcome.stage) <= ORDER.index(scope.until):
                 break
@@ -80,7 +80,7 @@ class Judge:
         outcome, reused = self._first_failure(bad, scopes)
         end, log = f"the bad end {bad.commit[:12]}", f"Its log is {outcome.log}"
         if not outcome.stage:
-            self._note(bad, outcome, "good", "bad end", reused)
+            self._note(bad, outcome, "good", BAD_END, reused)
             raise BadInput(
                 f"{end} is not broken: it passes {scopes[-1].until}",
                 f"Check --bad, and that --until reaches the break. {log}",
@@ -91,7 +91,7 @@ class Judge:
             wanted = f"the log's error ({logged})" if logged else "the command"
             raise BadInput(f"{end} does not fail with {wanted}, but in {own}", log)
         self.result.signature = signature
-        self._note(bad, outcome, "bad", "bad end", reused)
+        self._note(bad, outcome, "bad", BAD_END, reused)
         self.runner.note(f"the break is in {signature}")
         return signature
 

@@ -29,6 +29,7 @@ from hipwright.toolchain.facts import Facts, probe
 from hipwright.toolchain.kinds import open_toolchain
 
 _SKIP = 125
+BAD_END = "bad end"
 _TRIES = 3
 _MACHINES_FAULTS = ("out-of-memory", "disk-full", "network-error")
 # A search is stored under these keys of its pin and toolchain. A key that is added later counts
@@ -202,6 +203,7 @@ class Prober:
         plan = replace(
             self._plan, until="package" if scope.until == "run" else scope.until, only=scope.only
         )
+        plan = replace(plan, seeks_failure=purpose == BAD_END)
         command = self.command if scope.until == "run" else None
         for attempt in range(1, _TRIES + 1):
             if clean:

@@ -66,12 +66,14 @@ def _needs(plan: dict[str, Any]) -> Iterable[str]:
         yield "the amdgpu driver, and no ROCm: that comes as the wheel hipwright-rocm"
 
 
-def _time(estimate: dict[str, int]) -> str:
-    shipped = estimate["files"] - estimate["recorded_here"]
-    return (
-        f"about {duration(estimate['seconds'])} to compile a whole first wheel, by the records of "
-        f"{estimate['recorded_here']} files built here and {shipped} of PyTorch 2.6 built elsewhere"
-    )
+def _time(estimate: dict[str, Any]) -> str:
+    about = f"about {duration(estimate['seconds'])} to compile a whole first wheel"
+    if estimate["basis"] == "this machine":
+        return f"{about}, by the {estimate['recorded_here']} files that this machine has compiled"
+    known_later = "It is known here once a build has compiled 20 files"
+    if estimate["basis"]:
+        return f"{about} with cores as fast as an AMD EPYC's. {known_later}"
+    return f"unknown, since this build has no record. {known_later}"
 
 
 def show(report: Report, plans: Sequence[Plan]) -> None:

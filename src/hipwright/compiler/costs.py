@@ -36,6 +36,11 @@ def shipped_costs() -> dict[str, Cost]:
         }
 
 
+def is_like_shipped(version: str | None, target_count: int) -> bool:
+    """For any other build, the shipped record says only which files are the long ones."""
+    return (version or "").startswith("2.6.") and target_count == 1
+
+
 def recorded_costs(records: Path) -> dict[str, Cost]:
     """By source."""
     jobs = filter(
@@ -51,24 +56,33 @@ def keep_record(records: Path, job: dict[str, Any]) -> None:
         write_json(records / f"{name}.json", job, indent=None)
 
 
+def pace_of(recorded: Mapping[str, Cost]) -> float | None:
+    """How many times as long as in the shipped record files take here, once enough are known."""
+    both = recorded.keys() & (shipped := shipped_costs()).keys()
+    here, there = (sum(each[name].seconds for name in both) for each in (recorded, shipped))
+    return here / there if len(both) >= _FILES_TO_KNOW_PACE else None
+
+
 def known_costs(recorded: Mapping[str, Cost]) -> dict[str, Cost]:
     """The shipped times are scaled to this machine by the files that it has compiled."""
-    shipped = shipped_costs()
-    both = recorded.keys() & shipped.keys()
-    if recorded and not both:
+    shipped, pace = shipped_costs(), pace_of(recorded) or 1
+    if recorded and not recorded.keys() & shipped.keys():
         return dict(recorded)
-    here, there = (sum(each[name].seconds for name in both) for each in (recorded, shipped))
-    pace = here / there if len(both) >= _FILES_TO_KNOW_PACE else 1
     scaled = {name: replace(each, seconds=each.seconds * pace) for name, each in shipped.items()}
     return scaled | dict(recorded)
 
 
 def expected_costs(
-    objects: Iterable[Mapping[str, str]], records: Path, unknown_bytes: int
+    objects: Iterable[Mapping[str, str]],
+    records: Path,
+    unknown_bytes: int,
+    like_shipped: bool = True,
 ) -> dict[str, Cost]:
     """By object."""
     recorded = recorded_costs(records)
     known = known_costs(recorded)
+    for name in () if like_shipped else known.keys() - recorded.keys():
+        known[name] = replace(known[name], peak_bytes=unknown_bytes, is_measured=False)
     unknown = {
         kind: Cost(
             kind,

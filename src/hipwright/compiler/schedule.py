@@ -66,5 +66,10 @@ def best_order(costs: Mapping[str, Cost], slots: int, room: float) -> list[str]:
     return replay(sorted(costs, key=rank), costs, slots, room, None).order
 
 
+def cheapest_first(costs: Mapping[str, Cost]) -> list[str]:
+    """For a build that is to fail. It then stops at the file that shows the break soonest."""
+    return sorted(costs, key=lambda name: (costs[name].kind != "hip", costs[name].seconds))
+
+
 def forecast(costs: Mapping[str, Cost], slots: int, room: float) -> Replay:
     return replay(best_order(costs, slots, room), costs, slots, room, slots)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from hipwright.compiler.costs import known_costs, recorded_costs
+from hipwright.compiler.costs import is_like_shipped, known_costs, pace_of, recorded_costs
 from hipwright.compiler.schedule import forecast
 from hipwright.pipeline.plan import STAGES, Plan, public_recipe, version_variables
 from hipwright.portable.lowering import GLIBC
@@ -17,7 +17,14 @@ def _estimate(plan: Plan, workspace: Workspace) -> dict[str, Any]:
     recorded = recorded_costs(workspace.root / "records" / plan.name)
     costs = known_costs(recorded)
     seconds = forecast(costs, plan.jobs.count, plan.jobs.room()).seconds
-    return {"seconds": round(seconds), "files": len(costs), "recorded_here": len(recorded)}
+    if pace_of(recorded) or len(recorded) == len(costs):
+        basis = "this machine"
+    elif is_like_shipped(plan.pin.version, len(plan.targets)) and plan.profile == "release":
+        basis = "another machine"
+    else:
+        basis = None
+    counts = {"files": len(costs), "recorded_here": len(recorded)}
+    return {"seconds": round(seconds), "basis": basis, **counts}
 
 
 def _edits(plan: Plan) -> list[dict[str, Any]]:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from hipwright import process
-from hipwright.compiler.costs import Cost, expected_costs
+from hipwright.compiler.costs import Cost, expected_costs, is_like_shipped
 from hipwright.compiler.graph import Graph
 from hipwright.compiler.progress import Estimate, object_in
-from hipwright.compiler.schedule import best_order
+from hipwright.compiler.schedule import best_order, cheapest_first
 from hipwright.files import text_of, write_text
 from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.headers import Headers
@@ -44,7 +44,10 @@ def _unknown_bytes(context: BuildContext) -> int:
 
 
 def costs_of(context: BuildContext, objects: Sequence[Object]) -> dict[str, Cost]:
-    return expected_costs(objects, context.records, _unknown_bytes(context)) if objects else {}
+    if not objects:
+        return {}
+    like_shipped = is_like_shipped(context.plan.pin.version, len(context.plan.targets))
+    return expected_costs(objects, context.records, _unknown_bytes(context), like_shipped)
 
 
 def warn_if_cache_is_down(context: BuildContext) -> None:
@@ -78,7 +81,10 @@ def _put_in_order(context: BuildContext, costs: Mapping[str, Cost]) -> None:
     jobs, file = context.plan.jobs, context.folders.build / "build.ninja"
     if len(costs) > jobs.count:
         graph = Graph(text_of(file.read_bytes()))
-        graph.reorder(best_order(costs, jobs.count, jobs.room()))
+        if context.plan.seeks_failure:
+            graph.reorder(cheapest_first(costs))
+        else:
+            graph.reorder(best_order(costs, jobs.count, jobs.room()))
         write_text(file, str(graph))
 
 

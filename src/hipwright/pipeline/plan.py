@@ -67,6 +67,8 @@ class Plan:
     """With any, the wheels are portable ones, for each of these versions."""
     is_probe: bool = False
     """Bisect's builds have a tree of their own, and their `only` may match nothing."""
+    seeks_failure: bool = False
+    """Bisect builds the bad end to learn which file it will then probe."""
 
     def reaches(self, stage: str) -> bool:
         last = STAGES.index(self.until)
