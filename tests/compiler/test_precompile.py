@@ -29,6 +29,10 @@ def opening(folder, source):
         ("#if !defined(OFF)\n#include <a.h>\n#elif X\nint x;\n#endif\n#include <c.h>", "ac"),
         ("#if UNKNOWN\n#include <a.h>\n#else\n#include <b.h>\n#endif\n#include <c.h>", "c"),
         ("#include <a.h>\n#if UNKNOWN\n#define X\n#endif\n#include <b.h>", "a"),
+        ("#if defined(X) || defined(ON)\n#include <a.h>\n#endif\n#include <c.h>", "ac"),
+        ("#if defined(X) && defined(ON)\n#include <a.h>\n#endif\n#include <c.h>", "c"),
+        ("#if defined(OFF) && (X || defined(ON))\n#include <a.h>\n#endif", ""),
+        ("#ifdef UNKNOWN\n#define X\n#endif\n#include <a.h>", ""),
         ("#include <a.h>\n#pragma pack(1)\n#include <b.h>", "a"),
         ("\ufeff#include <a.h>\r\n#include \\\r\n<b.h>\r\n", "ab"),
     ],
@@ -39,6 +43,11 @@ def test_only_what_certainly_comes_before_all_code_counts(tmp_path, source, cert
 
 def test_a_sources_own_macros_stay_in_front_of_its_headers(tmp_path):
     assert opening(tmp_path, "#define ONLY 1\n#include <a.h>") == ("a", ("#define ONLY 1",))
+
+
+def test_so_do_those_under_a_condition_that_cannot_change(tmp_path):
+    lines = ("#ifndef A", "#define A", "#endif", "#ifdef ON", "#define B", "#endif")
+    assert opening(tmp_path, "\n".join([*lines, "#include <a.h>"])) == ("a", lines)
 
 
 LINES = ["#if X", "#ifdef ON", "#ifndef G", "#define G", "#else", "#elif", "#endif", "/*", "*/"]
@@ -64,6 +73,11 @@ def test_files_share_the_header_that_they_all_reach(tmp_path):
     headers = {"large.h": LARGE, "via.h": "#pragma once\n#include <large.h>\n"}
     sources = ["#include <large.h>"] * 3 + ["#include <via.h>", "int x;\n#include <large.h>"]
     assert chosen(tmp_path, sources, headers) == {'#include "/src/large.h"\n': "0123"}
+
+
+def test_what_a_header_includes_after_its_own_code_counts_for_it(tmp_path):
+    headers = {"large.h": LARGE, "via.h": "#pragma once\nint y;\n#include <large.h>\n"}
+    assert chosen(tmp_path, ["#include <via.h>"] * 3, headers) == {'#include "/src/via.h"\n': "012"}
 
 
 def test_a_file_that_could_change_a_headers_meaning_gets_none(tmp_path):

@@ -16,6 +16,8 @@ _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w+)[ \t]*(.*)", re.M)
 _NAMED = re.compile(r'<[^<>]+>|"[^"]+"')
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _DEFINED = re.compile(r"(!?) *defined *\(? *(\w+) *\)?")
+_DEFINED_IN_BRACKETS = re.compile(r"defined *\( *\w+ *\)")
+_TEMPLATE_BYTES = 2000
 _CODE = ("code", "")
 
 Statement = tuple[str, str]
@@ -28,6 +30,7 @@ class Text:
     """Without the include guard."""
     is_guarded: bool
     size: int
+    """In bytes, with more for each template, since those take far longer than declarations."""
 
 
 @dataclass(eq=False)
@@ -68,13 +71,14 @@ def parse(source: str) -> Text:
     if bare[end:].strip():
         statements.append(_CODE)
     is_guarded = ("pragma", "once") in statements
+    size = len(bare) + _TEMPLATE_BYTES * bare.count("template")
     statements = [each for each in statements if each != ("pragma", "once")]
     match statements:
         case [("ifndef", guard), ("define", defined), *inner, ("endif", _)] if defined.split()[
             :1
         ] == [guard] and _is_balanced(inner):
-            return Text(tuple(inner), True, len(bare))
-    return Text(tuple(statements), is_guarded, len(bare))
+            return Text(tuple(inner), True, size)
+    return Text(tuple(statements), is_guarded, size)
 
 
 def _is_balanced(statements: Sequence[Statement]) -> bool:
@@ -86,11 +90,22 @@ def _is_balanced(statements: Sequence[Statement]) -> bool:
     return depth == 0
 
 
+def _joined(argument: str, switches: Mapping[str, bool]) -> bool | None:
+    """For tests of macros that are joined by || and &&, with no brackets around any."""
+    if re.search(r"[()?]", _DEFINED_IN_BRACKETS.sub("", argument)):
+        return None
+    operator, decisive = ("||", True) if "||" in argument else ("&&", False)
+    parts = [_holds("if", each.strip(), switches) for each in argument.split(operator)]
+    return decisive if decisive in parts else None if None in parts else not decisive
+
+
 def _holds(kind: str, argument: str, switches: Mapping[str, bool]) -> bool | None:
     if kind == "else":
         return True
     if kind in ("ifdef", "ifndef"):
         name, negated = argument, kind == "ifndef"
+    elif "||" in argument or "&&" in argument:
+        return _joined(argument, switches)
     elif found := _DEFINED.fullmatch(argument):
         name, negated = found[2], bool(found[1])
     else:
@@ -98,11 +113,17 @@ def _holds(kind: str, argument: str, switches: Mapping[str, bool]) -> bool | Non
     return switches[name] != negated if name in switches else None
 
 
-def _reached(text: Text, switches: Mapping[str, bool]) -> Iterator[tuple[str, str, bool]]:
+def _defined_once(name: str) -> tuple[Statement, ...]:
+    return ("ifndef", name), ("define", name), ("endif", "")
+
+
+def _reached(
+    statements: Sequence[Statement], switches: Mapping[str, bool]
+) -> Iterator[tuple[str, str, bool]]:
     """The statements that may be reached, and whether each certainly is."""
     # For each open conditional: whether this branch is taken, and whether an earlier one was.
     branches: list[tuple[bool | None, bool | None]] = []
-    for kind, argument in text.statements:
+    for kind, argument in statements:
         if kind.startswith("if"):
             branches.append((_holds(kind, argument, switches), False))
         elif kind.startswith("el") and branches:
@@ -175,7 +196,7 @@ class Reader:
                 configures.add(f"<{argument[1:-1]}>")
         header.size, header.is_guarded = text.size, text.is_guarded
         header.sets, header.tests, header.configures = map(frozenset, (sets, tests, configures))
-        reached = list(_reached(text, self._switches))
+        reached = list(_reached(text.statements, self._switches))
         header.leading = self._leading(reached, path)
         header.included = [
             self._header(argument, path)
@@ -194,22 +215,35 @@ class Reader:
                 headers.append(self._header(argument, path))
         return headers
 
+    def _preamble_end(self, statements: Sequence[Statement], path: str) -> int:
+        """The source meets its preamble again after the header, where that has to mean the same."""
+        end = depth = 0
+        defines = False
+        for number, (kind, argument) in enumerate(statements, 1):
+            depth += kind.startswith("if") - (kind == "endif")
+            # Hipify puts hip_runtime.h above a file's own macros.
+            is_outside = kind == "include" and not depth and not self._locate(argument, path)
+            is_decided = kind.startswith("if") and (
+                _holds(kind, argument, self._switches) is not None
+                or statements[number - 1 : number + 2] == _defined_once(argument)
+            )
+            if not (is_outside or is_decided or kind in ("define", "endif")):
+                break
+            defines |= kind == "define"
+            if defines and not depth:
+                end, defines = number, False
+        return end
+
     def opening(self, source: str) -> Opening:
         path = self._tree.find("/", source)
         if path is None:
             return Opening((), ())
-        statements = list(_reached(self._tree.text(path), self._switches))
-        match statements:
+        match self._tree.text(path).statements:
             # PyTorch compiles a CPU kernel once for each instruction set, through such a file.
-            case [("include", named, True)] if named.endswith('.cpp"'):
+            case [("include", named)] if named.endswith('.cpp"'):
                 path = self._locate(named, path) or path
-                statements = list(_reached(self._tree.text(path), self._switches))
-        end = 0
-        for number, (kind, argument, is_certain) in enumerate(statements, 1):
-            # Hipify puts hip_runtime.h above a file's own macros.
-            is_outside = kind == "include" and not self._locate(argument, path)
-            if not (is_certain and (kind == "define" or is_outside)):
-                break
-            end = number if kind == "define" else end
-        preamble = (f"#{kind} {argument}" for kind, argument, _ in statements[:end])
-        return Opening(tuple(preamble), tuple(self._leading(statements[end:], path)))
+        statements = self._tree.text(path).statements
+        end = self._preamble_end(statements, path)
+        preamble = (f"#{kind} {argument}".rstrip() for kind, argument in statements[:end])
+        rest = list(_reached(statements[end:], self._switches))
+        return Opening(tuple(preamble), tuple(self._leading(rest, path)))

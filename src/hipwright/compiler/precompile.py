@@ -7,16 +7,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import compress
-from operator import and_
+from operator import and_, or_
 
 from hipwright.compiler.graph import Compilation
 from hipwright.compiler.includes import Header, Opening, Reader, Tree
 
 # Bytes of source stand in for parsing time. Headers from outside the tree are not read.
 _STANDARD_HEADER_BYTES = 20_000
-_LIBRARY_HEADER_BYTES = 100_000
+_LIBRARY_HEADER_BYTES = 300_000
 _LEAST_GAIN_BYTES = 2_000_000
 """For each parse that the header costs."""
+_OTHER_SYSTEMS = {"_MSC_VER", "_WIN32", "__APPLE__", "__ANDROID__"}
 _MACRO = re.compile(r"(?<![\w-])-D *(\w+)")
 _FOLDER = re.compile(r"(?<![\w-])-(?:I|isystem) *(/[^\s;\")]+)")
 
@@ -34,7 +35,8 @@ def _is_standard(header: Header) -> bool:
 def _weight(header: Header) -> int:
     if header.size is not None:
         return header.size
-    return _STANDARD_HEADER_BYTES if _is_standard(header) else _LIBRARY_HEADER_BYTES
+    is_in_folder = "/" in header.name and not header.name.startswith("<sys/")
+    return _LIBRARY_HEADER_BYTES if is_in_folder else _STANDARD_HEADER_BYTES
 
 
 def _closure(headers: Sequence[Header]) -> list[Header]:
@@ -69,6 +71,17 @@ def _cuts(headers: Iterable[Header]) -> dict[Header, set[Header]]:
     return cuts
 
 
+def _all_brought(everything: Sequence[Header]) -> list[int]:
+    """For each header, a mask of itself and of those that it includes at any depth."""
+    masks = {header: 1 << number for number, header in enumerate(everything)}
+    before = None
+    while before != (total := sum(each.bit_count() for each in masks.values())):
+        before = total
+        for header in reversed(everything):
+            masks[header] = reduce(or_, (masks[each] for each in header.included), masks[header])
+    return list(masks.values())
+
+
 def _bits(mask: int) -> Iterator[bool]:
     return map("1".__eq__, bin(mask)[:1:-1])
 
@@ -95,7 +108,10 @@ class _Group:
         ]
         place = {header: 1 << number for number, header in enumerate(self._headers)}
         self._masks = [sum(place.get(each, 0) for each in closure) for closure in self._closures]
-        self._weights = list(map(_weight, self._headers))
+        # A header also brings those that it includes after its own code.
+        everything = list(dict.fromkeys([*self._headers, *_cuts(self._headers)]))
+        self._weights = list(map(_weight, everything))
+        self._brought = _all_brought(everything)
         self._saved = [0] * len(openings)
         self._queue: list[tuple[float, int, int]] = []
         self._offered: set[int] = set()
@@ -104,7 +120,10 @@ class _Group:
         return reduce(and_, compress(self._masks, _bits(members)))
 
     def _size(self, members: int) -> int:
-        return sum(compress(self._weights, _bits(self._shared(members))))
+        shared, brought = self._shared(members), 0
+        while left := shared & ~brought:
+            brought |= self._brought[(left & -left).bit_length() - 1]
+        return sum(compress(self._weights, _bits(brought)))
 
     def _gain(self, members: int, size: int) -> float:
         saved = compress(self._saved, _bits(members))
@@ -178,7 +197,8 @@ class _Group:
 def switches_of(compilations: Iterable[Compilation]) -> set[str]:
     """A macro that some command line defines is a switch of the build, and off in the others."""
     lines = {each.flags for each in compilations}
-    return {name for flags in lines for name in _MACRO.findall(flags) if name[0] != "_"}
+    named = {name for flags in lines for name in _MACRO.findall(flags) if name[0] != "_"}
+    return named | _OTHER_SYSTEMS
 
 
 def choose_headers(
