@@ -40,6 +40,15 @@ def suite(cli, tmp_path, runner):
     return run
 
 
+def test_a_sample_is_the_same_in_each_run_and_has_only_tests_of_the_card(suite):
+    tests = "".join(
+        f"    def test_{n}_{on}(self): 1 / 0\n" for n in range(20) for on in ("cpu", "cuda")
+    )
+    first, second = (suite({"test_ops.py": START + tests}, "--sample", "5").json for _ in range(2))
+    assert first["failures"] == second["failures"]
+    assert [each.rpartition("_")[2] for each in first["failures"]] == ["cuda"] * 5
+
+
 def test_a_crash_costs_one_test_and_known_failures_do_not_count(suite):
     result = suite({"test_ops.py": START + OPS, "test_broken.py": "import absent"})
     assert result.status == 1

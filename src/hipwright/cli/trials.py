@@ -160,6 +160,7 @@ def bench(
         "file": "A file or glob under upstream's test/, such as test_torch. The default is all.",
         "pin": "The pin whose source and known failures to use. The default is the wheel's.",
         "source": "A checkout of PyTorch to take the tests from, in place of the pin's.",
+        "sample": "Run only so many of each file's tests for the device, the same ones each time.",
         "junit": "Where to write JUnit XML. The default is junit.xml beside the log.",
         "timeout": f"The seconds that each test may take. The default is {_TIMEOUT}.",
         **SIMULATE_HELP,
@@ -176,6 +177,7 @@ def test(
     file: list[str] | None = None,
     pin: str | None = None,
     source: str | None = None,
+    sample: str | None = None,
     junit: str | None = None,
     timeout: str | None = None,
     json: bool = False,
@@ -191,6 +193,7 @@ def test(
 
         runner, seconds = _runner("test"), count("--timeout", timeout) or _TIMEOUT
         card = _card(report, simulate, cpu)
+        most = count("--sample", sample)
         built = existing_file("--wheel", wheel) if wheel else None
         xml = _output_file("--junit", junit) if junit else None
         if built and not (pin or source):
@@ -211,7 +214,7 @@ def test(
             report.data["computed"] = under_test.environment.python.computes
             xml = xml or runner.folder / "junit.xml"
             tell(f"testing torch {under_test.torch.version}; the output goes to {runner.log}")
-            for name, cases in suite.run_suite(under_test, tree, files, known, seconds):
+            for name, cases in suite.run_suite(under_test, tree, files, known, seconds, most):
                 results[name] = cases
                 tell(f"{name}: {tally(cases)}")
                 write_junit(results, xml)

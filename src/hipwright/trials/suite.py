@@ -102,14 +102,18 @@ def _read_journal(path: Path) -> tuple[dict[str, Case], str | None]:
     return cases, running
 
 
-def _run_file(environment: Environment, file: str, cpu: bool, timeout: int) -> list[Case]:
+def _run_file(
+    environment: Environment, file: str, cpu: bool, timeout: int, sample: int | None
+) -> list[Case]:
     """After a crash or a hang, a new process goes on with the next test."""
     cases: dict[str, Case] = {}
     journal, hang = environment.folder / "journal.jsonl", environment.folder / "hang.txt"
     for _ in range(_MOST_CRASHES):
         journal.write_text("")
         hang.write_text("")
-        outcome = environment.run("suite", file=file, done=list(cases), cpu=cpu, timeout=timeout)
+        outcome = environment.run(
+            "suite", file=file, done=list(cases), cpu=cpu, timeout=timeout, sample=sample
+        )
         new, running = _read_journal(journal)
         cases |= new
         if outcome.answer in _ORDERLY or (not outcome.failure and not running and file in cases):
@@ -137,6 +141,7 @@ def run_suite(
     files: Sequence[str],
     known: Sequence[str],
     timeout: int,
+    sample: int | None = None,
 ) -> Iterator[tuple[str, list[Case]]]:
     environment = under_test.environment
     if lacking := [
@@ -152,7 +157,7 @@ def run_suite(
     if (source / "pytest.ini").exists():
         shutil.copyfile(source / "pytest.ini", environment.folder / "pytest.ini")
     for file in files:
-        cases = _run_file(environment, file, under_test.devices[0].id == "cpu", timeout)
+        cases = _run_file(environment, file, under_test.devices[0].id == "cpu", timeout, sample)
         yield (
             file,
             [

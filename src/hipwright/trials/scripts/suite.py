@@ -3,6 +3,7 @@
 import faulthandler
 import json
 import os
+import random
 import sys
 from typing import Any
 
@@ -12,9 +13,11 @@ from . import answer, card, load
 class Journal:
     """A pytest plugin. Each line names a test, and says that it started or how a step ended."""
 
-    def __init__(self, stream: Any, hang: Any, done: "list[str]", timeout: int) -> None:
+    def __init__(
+        self, stream: Any, hang: Any, done: "list[str]", timeout: int, choose: Any
+    ) -> None:
         self.stream, self.hang, self.done, self.timeout = stream, hang, set(done), timeout
-        self.launches_before = 0
+        self.choose, self.launches_before = choose, 0
 
     def note(self, test: str, status: str, seconds: float = 0, text: str = "") -> None:
         self.stream.write(json.dumps([test, status, seconds, text[-20000:]]) + "\n")
@@ -30,7 +33,7 @@ class Journal:
             self.note(report.nodeid, status, text=str(report.longrepr))
 
     def pytest_collection_modifyitems(self, items: "list[Any]") -> None:
-        items[:] = [each for each in items if each.nodeid not in self.done]
+        items[:] = [each for each in self.choose(items) if each.nodeid not in self.done]
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self.restart_clock()
@@ -52,14 +55,27 @@ class Journal:
         self.note(nodeid, "finished")
 
 
-def suite(file: str, done: "list[str]", cpu: bool, timeout: int) -> int:
+def sample_of(items: "list[Any]", count: int, cpu: bool) -> "list[Any]":
+    """The same in each run. Upstream puts a test's device into its name, or its class's."""
+    names = sorted(each.nodeid for each in items if cpu or "cuda" in each.nodeid.lower())
+    chosen = set(random.Random(0).sample(names, min(count, len(names))))
+    return [each for each in items if each.nodeid in chosen]
+
+
+def suite(file: str, done: "list[str]", cpu: bool, timeout: int, sample: "int | None") -> int:
     """Returns pytest's exit status."""
     os.environ["PYTORCH_TEST_WITH_ROCM"] = "1"
     if cpu:
         os.environ["PYTORCH_TESTING_DEVICE_ONLY_FOR"] = "cpu"
         os.environ["CUDA_VISIBLE_DEVICES"] = os.environ["HIP_VISIBLE_DEVICES"] = "-1"
     with open("journal.jsonl", "w") as stream, open("hang.txt", "w") as hang:
-        journal = Journal(stream, hang, done, timeout)
+        journal = Journal(
+            stream,
+            hang,
+            done,
+            timeout,
+            lambda items: sample_of(items, sample, cpu) if sample else items,
+        )
         journal.restart_clock()
         os.chdir("test")
         sys.path.insert(0, os.getcwd())
