@@ -101,7 +101,7 @@ class Sampled:
         runner = runner_in(self._folder / "hipwright")
         with measuring() as spent:
             context, stages = self._stack.enter_context(driver.holding(runner, plan))
-            objects = run_configure(context, stages)["objects"]
+            objects = run_configure(context, stages).objects
             ninja.run(context, [], [[GENERATED]])
         return context, objects, spent
 

@@ -26,7 +26,7 @@ def with_hipwright(folder: Path, plan: Plan) -> tuple[list[str], dict[str, Any]]
     runner, outcome = runner_in(folder), BuildResult()
     driver.build(runner, [plan], outcome)
     summary = outcome.summary(runner, plan)
-    objects = [str(each.relative_to(outcome.builds[0]["build"])) for each in outcome.objects]
+    objects = [str(each.relative_to(outcome.builds[0].folders.build)) for each in outcome.objects]
     return objects, {key: summary[key] for key in ("jobs", "compiled", "killed_for_memory")}
 
 

@@ -24,13 +24,14 @@ from hipwright.cli.output import reporting, tell
 from hipwright.cli.progress import PlainObserver
 from hipwright.compiler.jobs import Jobs
 from hipwright.errors import BadInput, BuildFailed, Unreachable
-from hipwright.pipeline.plan import Plan, choose_toolchain, make_plans
+from hipwright.pipeline.plan import Plan, make_plans
 from hipwright.pipeline.stages.toolchain import create_toolchain
 from hipwright.recipe.gfx import Target, parse_targets
 from hipwright.recipe.pin import load_pin
 from hipwright.runner import Runner
 from hipwright.source.patching import apply_patch
 from hipwright.toolchain.base import Mount, View, plain_view
+from hipwright.toolchain.choice import choose_toolchain
 from hipwright.toolchain.facts import check_locks, probe
 from hipwright.toolchain.kinds import open_toolchain
 from hipwright.wheels.bundles import bundles_between

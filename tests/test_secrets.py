@@ -8,6 +8,7 @@ from hipwright.cli.build_flags import plans_from
 from hipwright.errors import BadInput
 from hipwright.pipeline.rebuild import kept_pin, recipe_of
 from hipwright.secrets import Redactor, public_url
+from hipwright.wheels.manifest import Manifest
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,7 @@ def test_a_manifest_rebuilds_only_with_its_patches_whole(project, text, is_whole
     pin_with(project, text)
     flags = {"pin": str(project.pin(patches=["p.yaml"])), "gfx": ["gfx906"]}
     (plan,) = plans_from(flags, "verify")
-    content = {"recipe": recipe_of(plan), "patches": [{"sha256": plan.patches[0].sha256}]}
+    content = Manifest(recipe=recipe_of(plan), patches=[{"sha256": plan.patches[0].sha256}])
     if is_whole:
         assert kept_pin(content, Path("m.json"))[1] == plan.patches
     else:

@@ -250,3 +250,9 @@ def test_bad_ends_exit_2_with_the_remedy(repo, bisect, good, bad, remedy):
 def test_a_pin_without_history_asks_for_a_source(cli):
     result = cli("bisect", "--pin", "2.6.0-debian", "--gfx", "gfx906", "--good", "a", "--bad", "b")
     assert (result.status, "--source" in result.err) == (2, True)
+
+
+def test_the_command_that_reproduces_has_the_flags_that_let_a_build_go_on(repo, bisect):
+    repo.add(BREAK)
+    flags = ["--allow-other-versions", "--no-simulate", "--allow-missing-kernels"]
+    assert " ".join(flags) in bisect(*flags).ok().json["reproduce"]

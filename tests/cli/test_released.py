@@ -1,4 +1,4 @@
-"""What release bd31861 offered and stored. released.json was written by that release."""
+"""What release bd31861 offered and stored. That release wrote the two JSON files here."""
 
 import json
 import os
@@ -7,15 +7,19 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import TOP, write
+from support import TOP, commit, write
+from tiny_wheels import WheelMaker
 
 from hipwright.bisect.prober import Prober
 from hipwright.cli.build_flags import plans_from
 from hipwright.cli.main import tasks
+from hipwright.pipeline.rebuild import read_any
+from hipwright.runtime.wheel_set import Wheel
 from hipwright.toolchain.kinds import open_toolchain
 
 RELEASE = "bd31861"
 RELEASED = json.loads(Path(__file__).with_name("released.json").read_text())
+MANIFEST = Path(__file__).with_name("released_manifest.json")
 OLD_PIN = f"""source: {{git: "https://example.org/pytorch.git", commit: {"a" * 40}}}
 toolchain: {{kind: rootfs, debian: {{suite: bookworm, install: [[hipcc]]}}}}
 features: {{USE_MPI: false}}
@@ -82,3 +86,48 @@ def test_a_tree_with_a_hand_edit_opens_and_keeps_it(cli, released, project):
     cli("clean")
     assert (tree / "aten/cpu/Dot.cpp").read_text() == "// mine\n"
     assert (tree / "aten/cpu/New.cpp").read_text() == "// also mine\n"
+
+
+def test_a_companions_tree_is_where_it_was():
+    flags = {"pin": "2.6.0-debian", "gfx": ["gfx906"], "with_": ["vision"]}
+    (plan,) = plans_from(flags, "verify")
+    assert plan.folder_of(plan.companions[0]) == "2.6.0-debian-vision-gfx906-release-c8d008"
+
+
+def test_a_manifest_opens_whole_and_plans_the_same_build(cli):
+    assert read_any(MANIFEST).as_json() == json.loads(MANIFEST.read_text())
+    plan = cli("build", "--from-manifest", MANIFEST, "--plan", "--json").ok().json
+    assert (plan["pin"], plan["targets"]) == ("small", ["gfx906"])
+    assert plan["commit"] == "0c1691b1eaca127aacd15c4d0620268babe4a426"
+    assert [(each["file"], each["replace"]) for each in plan["edits"]] == [
+        ("aten/Config.h.in", "32")
+    ]
+    assert "USE_MAGMA" in plan["features_off"]
+
+
+@pytest.mark.rocm
+def test_an_index_keeps_its_wheels_and_takes_new_ones(cli, released, hipcc, tmp_path):
+    make, manifest = WheelMaker(hipcc, tmp_path), json.loads(MANIFEST.read_text())
+    old = make(manifest=manifest, version=manifest["version"])
+    new = make(version="2.6.0+rocm5.2.gfx906.4")
+    address = released("publish", "--wheel", old, "--to", "index")["index_url"]
+    (stored,) = Path("index").rglob(old.name)
+    assert (
+        cli("publish", "--wheel", new, "--to", "index", "--json").ok().json["index_url"] == address
+    )
+    page = Path("index/rocm5.2/gfx906/index.html").read_text()
+    assert all(each in page for each in ("gfx906.3", "gfx906.4", "USE_MAGMA"))
+    assert stored.read_bytes() == old.read_bytes()
+    assert Wheel.at(stored).manifest.needs.rocm == "5.2"
+    clash = cli("publish", "--wheel", make(version=manifest["version"]), "--to", "index")
+    assert "next free revision is 5" in clash.err
+
+
+def test_a_search_takes_every_probe_that_the_release_stored(cli, released, project):
+    pin, good = project.pin(), commit(project.repo)
+    culprit = commit(project.repo, {"tools/amd_build/build_amd.py": "raise RuntimeError('broken')"})
+    flags = ["bisect", "--pin", pin, "--gfx", "gfx906", "--until", "hipify"]
+    flags += ["--good", good, "--bad", commit(project.repo)]
+    assert released(*flags)["first_bad"] == culprit
+    again = cli(*flags, "--json").ok().json
+    assert (again["first_bad"], {each["reused"] for each in again["probes"]}) == (culprit, {True})

@@ -91,3 +91,18 @@ def test_pins_that_would_give_a_wheel_one_name_are_refused_in_the_plan(cli):
 def test_a_malformed_matrix_is_refused_whole(cli, text, advice):
     result = plan(cli, text)
     assert (result.status, "m.yaml" in result.err, advice in result.err) == (2, True, True)
+
+
+def test_each_cell_gets_the_build_flags_and_its_pins_system_packages(cli, monkeypatch):
+    plans = []
+    monkeypatch.setattr("hipwright.pipeline.driver.build", lambda _, own, *rest: plans.extend(own))
+    write(".", {"more.yaml": "extends: 2.6.0-debian\nsystem_packages: [libfoo-dev]"})
+    write(".", {"m.yaml": "pins: [./more.yaml]\ngfx: [gfx906, gfx803]\nrevision: 2"})
+    flags = ["--allow-other-versions", "--allow-missing-kernels", "--no-simulate"]
+    flags += ["--toolchain", "debian-rocm7.2", "--revision", "5"]
+    cli("matrix", "--file", "m.yaml", *flags).ok()
+    assert len(plans) == 2
+    for each in plans:
+        assert (each.allow_other_versions, each.allow_missing_kernels) == (True, True)
+        assert (each.simulate, each.revision, each.toolchain.name) == (False, 5, "debian-rocm7.2")
+        assert each.toolchain.additions[-1].install == (("libfoo-dev",),)

@@ -139,7 +139,7 @@ def test_the_newest_wheel_of_a_workspace_is_never_a_companion(cli, runner, made)
     folder.mkdir()
     for each in (made(), made("torchvision"), made("torchaudio", "2")):
         last = Path(shutil.copy(each, folder))
-        last.with_suffix(".json").write_text(json.dumps(read_manifest(last)))
+        last.with_suffix(".json").write_text(json.dumps(read_manifest(last).as_json()))
     assert names_in(newest_wheel(runner.workspace, None, [])) == [
         "torch-2.6.0+rocm5.2.gfx906.1",
         "torchvision-0.21.0+rocm5.2.gfx906.1",

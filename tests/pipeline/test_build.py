@@ -23,19 +23,17 @@ def test_git_to_a_verified_wheel_for_each_target(build, cli, project):
     assert first.json["builds"][1]["checked"]["architectures"] == ["gfx803"]
 
     manifest = read_manifest(wheels[0])
-    assert manifest["source"]["commit"] == git(project.repo, "rev-parse", "HEAD")
-    assert list(manifest["source"]["submodules"]) == ["third_party/tinymath"]
-    assert not manifest["modified"]
-    assert {"USE_MAGMA", "USE_FLASH_ATTENTION"} <= set(manifest["features_off"])
+    assert manifest.source["commit"] == git(project.repo, "rev-parse", "HEAD")
+    assert list(manifest.source["submodules"]) == ["third_party/tinymath"]
+    assert not manifest.modified
+    assert {"USE_MAGMA", "USE_FLASH_ATTENTION"} <= set(manifest.features_off)
     assert (
-        manifest["needs"].items()
+        dict(manifest.needs).items()
         >= {"rocm": "5.2", "rocm_libraries": ["libamdhip64.so.5"], "python": "3.11"}.items()
     )
-    assert list(manifest["bundled"]) == ["libzstd.so.1"]
+    assert list(manifest.bundled) == ["libzstd.so.1"]
     with zipfile.ZipFile(wheels[0]) as wheel:
-        assert manifest["bundled"]["libzstd.so.1"].encode() in wheel.read(
-            "torch/lib/libtorch_cpu.so"
-        )
+        assert manifest.bundled["libzstd.so.1"].encode() in wheel.read("torch/lib/libtorch_cpu.so")
     assert json.loads(wheels[0].with_suffix(".json").read_text())["wheel"]["name"] == wheels[0].name
 
     again = build(gfx="gfx906,gfx803", features={"USE_MAGMA": False}).ok()
@@ -66,7 +64,7 @@ def test_a_change_redoes_only_what_it_must(build, project):
     edited = again()
     assert edited.jobs == {"FillKernel.hip": False}
     manifest = read_manifest(Path(edited.json["wheels"][0]))
-    assert (manifest["modified"], list(manifest["edits"])) == (True, ["aten/cuda/Loops.cuh"])
+    assert (manifest.modified, list(manifest.edits)) == (True, ["aten/cuda/Loops.cuh"])
 
 
 def test_a_fat_wheel_holds_all_targets(build, cli):

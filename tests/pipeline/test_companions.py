@@ -56,7 +56,7 @@ def test_a_companion_is_built_for_the_same_target_and_needs_that_very_torch(buil
     assert result.json["builds"][0]["companions"][0]["checked"]["code_objects"] == {"gfx906": 1}
     assert (result.jobs["k.hip"], result.jobs["m.c"]) == (False, False)
     assert re.findall(r"compile: (\d/\d)", result.err.partition("companion sight")[2]) == ["2/2"]
-    assert list(read_manifest(wheel)["bundled"]) == ["liblzo2.so.2", "libnuma.so.1"]
+    assert list(read_manifest(wheel).bundled) == ["liblzo2.so.2", "libnuma.so.1"]
     with zipfile.ZipFile(wheel) as archive:
         metadata = archive.read("sight-0.1+rocm5.2.gfx906.1.dist-info/METADATA").decode()
     requirements = [each for each in metadata.splitlines() if each.startswith("Requires-Dist")]

@@ -35,8 +35,8 @@ def test_what_cmake_drops_adds_or_does_not_know_is_told_and_recorded(package, bu
     before, _, after = result.err.partition("files to compile")
     assert all(each in before and each in after for each in warnings)
     manifest = read_manifest(Path(result.json["wheels"][0]))
-    assert set(manifest["features_off"]) & set(FEATURES) == {"USE_MAGMA", "USE_OPENMP"}
-    assert manifest["host_compiler"]["family"] == "gcc"
+    assert set(manifest.features_off) & set(FEATURES) == {"USE_MAGMA", "USE_OPENMP"}
+    assert manifest.host_compiler["family"] == "gcc"
 
     strict = build("--strict-features", features=FEATURES)
     assert (strict.status, strict.json["error"]["message"]) == (1, "; ".join(warnings))

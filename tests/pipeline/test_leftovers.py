@@ -80,7 +80,7 @@ install(CODE "execute_process(COMMAND sh ${PROJECT_SOURCE_DIR}/user.sh c 2 torch
     commit(project.repo, {"user.sh": user, "parts/user.cmake": cmake})
     result = package()
     edits = ["late/value.h", "torch/early.py", "torch/late.py"]
-    assert list(read_manifest(Path(result.json["wheels"][0]))["edits"]) == edits
+    assert list(read_manifest(Path(result.json["wheels"][0])).edits) == edits
     assert set(edits[1:]) <= packed(result).keys()
     assert b"host=saved,none;" in packed(result)[LIBRARY]
     assert cli("clean", "--json").ok().json["kept"] == {str(result.tree): edits}

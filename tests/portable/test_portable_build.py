@@ -63,19 +63,19 @@ def test_each_python_gets_wheels_that_need_only_the_runtime(build, project, comp
     own, _, other, _, runtime = wheels = list(map(Path, result.json["wheels"]))
     tags = [each.stem.split("-", 2)[2].removesuffix("-manylinux_2_35_x86_64") for each in wheels]
     assert tags == ["cp311-cp311"] * 2 + ["cp312-cp312"] * 2 + ["py3-none"]
-    assert f"hipwright-rocm=={read_manifest(runtime)['version']}" in requirements_of(other)
+    assert f"hipwright-rocm=={read_manifest(runtime).version}" in requirements_of(other)
     assert [minor_of_bindings(each, tmp_path / each.name) for each in (own, other)] == [11, 12]
     journal = Path(result.json["log"]).with_name("jobs.jsonl").read_text().splitlines()
     sources = [json.loads(each)["source"] for each in journal]
     assert {each for each in sources if sources.count(each) > 1} == {"bindings.cpp", "m.c"}
     assert all("checked" in each for each in result.json["builds"][0]["pythons"])
 
-    packages = {each["name"]: each for each in read_manifest(runtime)["packages"]}
+    packages = {each["name"]: each for each in read_manifest(runtime).packages}
     assert "Expat" in packages["libamdhip64-5"]["licences"]
     with zipfile.ZipFile(runtime) as archive:
         licences = [each for each in archive.namelist() if each.endswith(".copyright")]
     assert len(licences) == len(packages)
-    assert "libzstd1" in [each["name"] for each in read_manifest(own)["packages"]]
+    assert "libzstd1" in [each["name"] for each in read_manifest(own).packages]
 
     minor, hip = subprocess.check_output([*HIPWRIGHT, "run", "--", "python", "-c", ON_BASE]).split()
     assert (minor, b"/hipwright_rocm/lib/" in hip) == (b"12", True)
@@ -88,7 +88,7 @@ def test_each_python_gets_wheels_that_need_only_the_runtime(build, project, comp
 def test_runtime_alone_names_its_packages_and_their_licences(cli, project, rocm_home):
     flags = ("--pin", project.pin(TEST_TOOLCHAIN), "--gfx", "gfx906", "--out", "out", "--json")
     (wheel,) = map(Path, cli("runtime", *flags).ok().json["wheels"])
-    assert (wheel.parent.name, read_manifest(wheel)["targets"]) == ("out", ["gfx906"])
+    assert (wheel.parent.name, read_manifest(wheel).targets) == ("out", ["gfx906"])
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
         sbom = json.loads(archive.read(next(each for each in names if each.endswith(".cdx.json"))))

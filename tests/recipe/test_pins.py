@@ -123,7 +123,8 @@ def test_a_pin_that_extends_another_merges_mappings_and_is_not_verified():
     )
     assert (pin.features["USE_MKLDNN"], pin.features["USE_GLOO"]) == (False, True)
     assert pin.environment == {"ONNX_NAMESPACE": "onnx"}
-    assert (len(pin.patches), len(pin.extra_patches), pin.targets) == (5, 1, ("gfx803",))
+    assert pin.patches == load_pin("2.6.0-debian").patches
+    assert (len(pin.extra_patches), pin.targets) == (1, ("gfx803",))
     assert pin.verified.level == "unverified"
 
 

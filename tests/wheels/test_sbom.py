@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from hipwright.wheels.manifest import Manifest
 from hipwright.wheels.sbom import write_sbom
 
 COMMIT, SHA = "ab" * 20, "cd" * 32
@@ -14,6 +15,7 @@ SUBMODULES = {
 SOURCES = {
     "git": {"url": "https://example.org/pytorch.git", "commit": COMMIT, "submodules": SUBMODULES},
     "archive": {"url": "https://example.org/pytorch 2.tar.gz", "sha256": SHA},
+    "sdist": {"name": "cupy-13.6.0.tar.gz", "sha256": SHA},
     "folder": {"sha256": SHA},
     "debian": {
         "package": "pytorch",
@@ -40,7 +42,7 @@ def manifest_of(kind="git", **changes):
         "toolchain": {"rocm": "6.4.3", "compiler_name": "clang", "recipe": recipe}
         | versions
         | digests,
-        "features_off": {"flash attention": "needs gfx90a"},
+        "features_off": ["USE_FLASH_ATTENTION"],
         "needs": {"rocm": "6.4", "rocm_libraries": ["librocblas.so.4"]},
         "bundled": {"libgloo.so.0": "libgloo-01234567.so.0"},
         "libraries": {"torch/lib/libgloo-01234567.so.0": "ef" * 32, "torch/_C.so": SHA},
@@ -57,7 +59,7 @@ def schema_error(text):
 
 def written(folder, manifest, project="torch"):
     dist_info = folder / f"{project}-{manifest['version']}.dist-info"
-    write_sbom(dist_info, manifest)
+    write_sbom(dist_info, Manifest(**manifest))
     [file] = (dist_info / "sboms").iterdir()
     return file.read_text()
 
@@ -83,6 +85,21 @@ def test_sbom_names_what_went_in_and_what_is_needed(tmp_path):
     assert sbom["dependencies"][0]["dependsOn"] == [each["bom-ref"] for each in parts.values()]
     tools = {each["name"]: each.get("version") for each in sbom["formulation"][0]["components"]}
     assert tools["ROCm"] == "6.4.3"
+
+
+def test_an_sdist_is_named_with_its_version_and_hash(tmp_path):
+    sbom = json.loads(written(tmp_path, manifest_of("sdist"), "cupy"))
+    (source,) = sbom["metadata"]["component"]["pedigree"]["ancestors"]
+    assert source["purl"] == "pkg:pypi/cupy@13.6.0?file_name=cupy-13.6.0.tar.gz"
+    assert (source["version"], source["hashes"]) == ("13.6.0", [{"alg": "SHA-256", "content": SHA}])
+
+
+def test_a_library_that_was_built_first_is_a_component_with_its_source(tmp_path):
+    library = {"name": "blas", "version": "1.0", "source": {"kind": "git", **SOURCES["git"]}}
+    library |= {"edits": {}, "patches": [], "environment": {}, "cmake": {}}
+    text = written(tmp_path, manifest_of(built_libraries=[library]))
+    (blas,) = (each for each in json.loads(text)["components"] if each["name"] == "blas")
+    assert (schema_error(text), blas["pedigree"]["ancestors"][0]["version"]) == (None, COMMIT)
 
 
 def test_equal_manifests_give_equal_bytes_and_others_another_serial_number(tmp_path):

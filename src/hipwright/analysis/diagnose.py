@@ -72,15 +72,17 @@ class _Reading:
     circumstances: dict[str, str]
 
 
-def _read(log: Log, rules: Iterable[Rule]) -> _Reading:
+def _read(log: Log, rules: Iterable[Rule], part: tuple[int, int] | None = None) -> _Reading:
+    """`part` has the first and the last line that can hold the cause."""
     matcher, errors, circumstances = readers = Matcher(rules), ErrorFinder(), Circumstances()
     words = set[str]().union(*(each.words for each in readers))
     lines: Counter[str] = Counter()
     for hit in scan(log, words):
-        for reader in readers:
+        is_outside = part and not part[0] <= hit.number <= part[1]
+        for reader in [circumstances] if is_outside else readers:
             if not hit.words.isdisjoint(reader.words):
                 reader.read(hit)
-        if not is_warning(hit.text):
+        if not (is_outside or is_warning(hit.text)):
             lines.update(hit.words)
         for word in hit.words & words:
             if lines[word] >= _MOST_LINES_OF_A_WORD:
@@ -171,11 +173,13 @@ def diagnose_log(log: Path, rules: Sequence[Rule] = (), tree: Path | None = None
     """Read a log or a run's folder. `rules` are tried before the bundled ones."""
     source = Log(log_in(log, BUILD_LOG))
     run = summary_beside(source.path)
-    reading = _read(source, [*rules, *bundled_rules()])
+    # Another package's build may have gone on after it, or have met errors that it expected.
+    failed = run.failed if run.trees[len(run.builds) :] and source.path.name == BUILD_LOG else None
+    part = failed.log_lines if failed else None
+    reading = _read(source, [*rules, *bundled_rules()], part)
     request = run.request or (Request() if "toolchain" in reading.circumstances else None)
     candidates = [_known(each, reading.circumstances, request) for each in reading.matches]
-    # A run stops at its first failure, so that is in its last build.
-    builds = [Build(tree=tree.absolute())] if tree else run.builds[-1:]
+    builds = [Build(tree=tree.absolute())] if tree else [failed] if failed else run.builds[-1:]
     origins.forget_files()
     findings = [_on_host(each, builds) for each in _root_cause_first(candidates, reading.error)]
     return Diagnosis(findings, source.notes)

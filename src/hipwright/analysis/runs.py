@@ -20,6 +20,16 @@ class Build(BaseModel):
     tree: Path | None = None
     tree_inside: str | None = None
     build: Path | None = None
+    name: str = "torch"
+    log_lines: tuple[int, int] | None = None
+    """For a package that failed, its part of the log."""
+    packages: list["Build"] = []
+    """All that were built for the same targets."""
+
+
+def tree_in_messages(tree_inside: str, package: str) -> str:
+    """All trees have one path in the toolchain. In the compilers' log, only torch's keeps it."""
+    return f"{tree_inside}-{package}"
 
 
 class Request(BaseModel):
@@ -55,6 +65,28 @@ class Summary(BaseModel):
     wheels: list[Path] = []
     builds: list[Build] = []
     request: Request | None = None
+
+    @property
+    def trees(self) -> list[Build]:
+        """Those of all packages, under their names in the compilers' log."""
+        others = [
+            each.model_copy(
+                update={
+                    "targets": build.targets,
+                    "tree_inside": tree_in_messages(each.tree_inside, each.name),
+                }
+            )
+            for build in self.builds
+            for each in build.packages
+            if each.name != build.name and each.tree_inside
+        ]
+        return [*self.builds, *others]
+
+    @property
+    def failed(self) -> Build | None:
+        """A run ends with the targets for which a package failed."""
+        packages = (each for build in self.builds[-1:] for each in build.packages)
+        return next((each for each in packages if each.log_lines), None)
 
 
 def last_run(logs: Path, *names: str) -> Path:

@@ -11,6 +11,7 @@ from hipwright.bisect.report import as_json, as_markdown, commit_lines, headline
 from hipwright.bisect.result import Request, Result
 from hipwright.cli.arguments import required
 from hipwright.cli.build_flags import plans_from
+from hipwright.cli.flags import GATES, PIN, TOOLCHAIN
 from hipwright.cli.logs import show_findings
 from hipwright.cli.output import Report, plain, stdout
 from hipwright.cli.progress import duration, observing
@@ -24,7 +25,9 @@ from hipwright.workspace import Workspace
 
 
 def _request(flags: Mapping[str, Any]) -> Request:
-    (plan,) = plans_from({**flags, "fat": True, "profile": flags["profile"] or "quick"}, "verify")
+    own = {"fat": True, "profile": flags["profile"] or "quick"}
+    own["no_simulate"] = flags["no_simulate"] or not flags["simulate"]
+    (plan,) = plans_from({**flags, **own}, "verify")
     if not plan.reaches("patch"):
         raise BadInput(
             f"--until {plan.until} builds nothing that can break", "Give patch or later."
@@ -43,18 +46,11 @@ def _request(flags: Mapping[str, Any]) -> Request:
 
 
 def _build_command(flags: Mapping[str, Any]) -> list[str]:
-    valued = [
-        word
-        for name in ("pin", "toolchain", "image")
-        if flags[name]
-        for word in (f"--{name}", flags[name])
-    ]
-    return [
-        *own_command(),
-        "build",
-        *valued,
-        *["--allow-other-versions"] * flags["allow_other_versions"],
-    ]
+    words = [*own_command(), "build"]
+    for each in (each for each in (PIN, *TOOLCHAIN, *GATES) if flags[each.name]):
+        words.append(f"--{each.name.replace('_', '-')}")
+        words += [flags[each.name]] * (each.takes == "value")
+    return words
 
 
 def _show(report: Report) -> None:

@@ -17,7 +17,6 @@ from hipwright.pipeline.plan import (
     STAGES,
     AutomaticRevision,
     Plan,
-    choose_toolchain,
     make_plans,
     source_override,
 )
@@ -25,9 +24,9 @@ from hipwright.pipeline.storage import shared_cache
 from hipwright.portable.python import version_named
 from hipwright.recipe.catalog import PINS
 from hipwright.recipe.gfx import parse_targets
-from hipwright.recipe.package import choose_companions
 from hipwright.recipe.pin import Pin, load_pin
 from hipwright.recipe.pin_choice import sibling_notes
+from hipwright.toolchain.choice import choose_toolchain
 from hipwright.workspace import GIB
 
 _SIZE = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?(?:([MGT])(?:i?B)?)?", re.I | re.ASCII)
@@ -45,7 +44,7 @@ def _memory(text: str | None) -> int | None:
     return int(size)
 
 
-def jobs_from(flags: Mapping[str, Any]) -> Jobs:
+def _jobs(flags: Mapping[str, Any]) -> Jobs:
     limit = _memory(flags.get("max_memory"))
     for name, value in (("--jobs", flags.get("jobs")), ("MAX_JOBS", os.environ.get("MAX_JOBS"))):
         if number := count(name, value or None):
@@ -54,37 +53,45 @@ def jobs_from(flags: Mapping[str, Any]) -> Jobs:
 
 
 def _revision(flags: Mapping[str, Any]) -> dict[str, Any]:
-    if (flags.get("revision") or "").lower() != "auto":
-        return {"revision": count("--revision", flags.get("revision")) or 1}
+    if not flags.get("revision"):
+        return {}
+    if flags["revision"].lower() != "auto":
+        return {"revision": count("--revision", flags["revision"])}
     folders = (user_path(flags["out"]),) if flags.get("out") else ()
     return {"automatic_revision": AutomaticRevision(folders)}
 
 
+def plan_options(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of a plan that come from the shared groups of flags."""
+    return {
+        "jobs": _jobs(flags),
+        **_revision(flags),
+        "source": source_override(flags.get("source")),
+        "commit": flags.get("commit"),
+        "allow_other_versions": bool(flags.get("allow_other_versions")),
+        "allow_missing_kernels": bool(flags.get("allow_missing_kernels")),
+        "simulate": not flags.get("no_simulate"),
+        "strict_features": bool(flags.get("strict_features")),
+        "speedups": not flags.get("no_speedups"),
+        "cache": shared_cache(flags.get("cache"), bool(flags.get("cache_read_only"))),
+    }
+
+
 def _plans(pin: Pin, flags: Mapping[str, Any], last_stage: str) -> list[Plan]:
     cards = parse_targets(flags.get("gfx") or [], tell)
-    toolchain = choose_toolchain(pin, flags.get("toolchain"), flags.get("image"))
     plans = make_plans(
         pin,
         cards,
         bool(flags.get("fat")),
-        toolchain.with_packages(pin.system_packages),
-        jobs_from(flags),
+        choose_toolchain(pin, flags.get("toolchain"), flags.get("image")),
+        wanted=flags.get("with_") or (),
         profile=choice("profile", flags.get("profile") or "release", list(HOST_FLAGS)),
-        **_revision(flags),
-        source=source_override(flags.get("source")),
-        commit=flags.get("commit"),
         until=choice(
             "stage", flags.get("until") or last_stage, STAGES[: STAGES.index(last_stage) + 1]
         ),
         only=tuple(flags.get("only") or ()),
-        allow_other_versions=bool(flags.get("allow_other_versions")),
-        allow_missing_kernels=bool(flags.get("allow_missing_kernels")),
-        simulate=not flags.get("no_simulate"),
-        strict_features=bool(flags.get("strict_features")),
-        speedups=not flags.get("no_speedups"),
-        cache=shared_cache(flags.get("cache"), bool(flags.get("cache_read_only"))),
-        companions=choose_companions(pin, flags.get("with_") or ()),
         pythons=tuple(dict.fromkeys(map(version_named, flags.get("python") or ()))),
+        **plan_options(flags),
     )
     for flag, given in (("--with", plans[0].companions), ("--python", plans[0].pythons)):
         if given and not plans[0].reaches("package"):
@@ -103,26 +110,26 @@ def _plans_from_manifest(flags: Mapping[str, Any], last_stage: str) -> list[Plan
     for name in filter(flags.get, _IN_A_MANIFEST):
         raise BadInput(f"--{name} does not go with --from-manifest, which rebuilds a whole wheel")
     path = existing_file("--from-manifest", flags["from_manifest"])
-    content = rebuild.read_any(path)
-    kept = None if flags.get("pin") else rebuild.kept_pin(content, path)
-    pin = kept[0] if kept else load_pin(flags.get("pin") or content["pin"])
-    origin, needs = content["source"], content.get("needs")
-    pythons = [str(needs.get("python"))] if isinstance(needs, dict) and "runtime" in needs else []
+    manifest = rebuild.read_any(path)
+    kept = None if flags.get("pin") else rebuild.kept_pin(manifest, path)
+    pin = kept[0] if kept else load_pin(flags.get("pin") or manifest.pin)
+    origin, pythons = manifest.source, [manifest.needs.python] * bool(manifest.needs.runtime)
     moved = origin.get("kind") == "git" and origin.get("url") != pin.source.git
     flags = {
         **flags,
-        "gfx": list(map(str, content["targets"])),
+        "gfx": manifest.targets,
         "fat": True,
         "python": flags.get("python") or pythons,
-        "profile": content["profile"],
-        "revision": content["version"].rpartition(".")[2],
+        "profile": manifest.profile,
+        "revision": manifest.version.rpartition(".")[2],
         "commit": origin.get("commit") if origin.get("commit") != pin.source.commit else None,
         "source": flags.get("source") or (origin["url"] if moved and kept else None),
-        "no_speedups": flags.get("no_speedups") or content.get("speedups") is False,
+        "no_speedups": flags.get("no_speedups") or not manifest.speedups,
     }
-    return [
-        replace(each, patches=kept[1]) if kept else each for each in _plans(pin, flags, last_stage)
-    ]
+    plans = _plans(pin, flags, last_stage)
+    for name in (e.name for e in manifest.built_libraries if e.name not in plans[0].torch.needs):
+        raise BadInput(f"{path} was built with the library {name}", "Give its recipe to --with.")
+    return [replace(each, patches=kept[1]) if kept else each for each in plans]
 
 
 def plans_from(flags: Mapping[str, Any], last_stage: str) -> list[Plan]:

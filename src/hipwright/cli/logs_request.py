@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from hipwright.analysis.runs import Request
-from hipwright.cli.build import HELP
 from hipwright.pipeline.plan import Plan
 from hipwright.recipe.catalog import PINS
-from hipwright.secrets import Redactor, public_environment
+from hipwright.secrets import Redactor
 
 
 def _rocm_suite(plan: Plan) -> str:
@@ -16,17 +15,17 @@ def _rocm_suite(plan: Plan) -> str:
     return next((each.partition("/")[2] for each in packages if each.startswith("hipcc/")), "")
 
 
-def request_of(plan: Plan, flags: Mapping[str, Any], stage: str) -> dict[str, Any]:
-    redact, pin = Redactor(plan.environment()), plan.pin
+def request_of(plan: Plan, task: str, flags: Mapping[str, Any], stage: str) -> dict[str, Any]:
+    redact, pin = Redactor(plan.variables), plan.pin
     given = {
         name.rstrip("_").replace("_", "-"): [value] if isinstance(value, str) else value
         for name, value in flags.items()
-        if value and name.rstrip("_") in HELP and name != "json"
+        if value and name != "json"
     }
     reference = flags["pin"] or ""
     is_path = reference and reference not in PINS.entries()
     return Request(
-        task="build" if flags["last_stage"] == "verify" else flags["last_stage"],
+        task=task,
         flags={
             name: [] if each is True else list(map(redact, each)) for name, each in given.items()
         },
@@ -36,7 +35,7 @@ def request_of(plan: Plan, flags: Mapping[str, Any], stage: str) -> dict[str, An
         targets=[each.processor for each in plan.targets],
         toolchain=plan.toolchain.kind,
         rocm_suite=_rocm_suite(plan),
-        environment=public_environment(plan.environment()),
+        environment=redact.variables(plan.environment()),
         requirements=list(map(redact, pin.requirements)),
         run_requirements=list(map(redact, pin.run_requirements)),
         system_packages=list(pin.system_packages),

@@ -7,7 +7,7 @@ from typing import Any
 from rich.table import Table
 
 from hipwright.cli.arguments import existing_file
-from hipwright.cli.build_flags import jobs_from
+from hipwright.cli.build_flags import plan_options
 from hipwright.cli.build_report import remote_compiler_at
 from hipwright.cli.output import Report, plain
 from hipwright.cli.progress import duration, observing
@@ -17,7 +17,6 @@ from hipwright.cluster.matrix_names import check_by_trees
 from hipwright.errors import BadInput
 from hipwright.files import user_path
 from hipwright.index.destination import Destination
-from hipwright.pipeline.storage import shared_cache
 from hipwright.runner import Observer
 
 _STYLES = {"built": "green", "up to date": "green", "failed": "bold red"}
@@ -71,8 +70,8 @@ def _show(report: Report, cells: Sequence[Cell]) -> None:
 
 
 def run(report: Report, flags: Mapping[str, Any]) -> None:
-    cache = shared_cache(flags["cache"], flags["cache_read_only"])
-    cells = plan_cells(existing_file("--file", flags["file"]), jobs=jobs_from(flags), cache=cache)
+    file = existing_file("--file", flags["file"])
+    cells = plan_cells(file, flags["toolchain"], flags["image"], **plan_options(flags))
     destination = _destination(flags)
     page = user_path(flags["html"]) if flags["html"] else None
     if page and page.is_dir():

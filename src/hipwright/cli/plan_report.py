@@ -66,6 +66,12 @@ def _needs(plan: dict[str, Any]) -> Iterable[str]:
         yield "the amdgpu driver, and no ROCm: that comes as the wheel hipwright-rocm"
 
 
+def _order(packages: Sequence[dict[str, Any]]) -> Iterable[str]:
+    for each in packages if packages[1:] else ():
+        after = f", which needs {', '.join(each['needs'])}" * bool(each["needs"])
+        yield f"{each['name']} ({each['backend']}){after}"
+
+
 def _time(estimate: dict[str, Any]) -> str:
     about = f"about {duration(estimate['seconds'])} to compile a whole first wheel"
     if estimate["basis"] == "this machine":
@@ -89,6 +95,7 @@ def show(report: Report, plans: Sequence[Plan]) -> None:
         "generated files": [f"{each['file']}: {each['reason']}" for each in plan["generate"]],
         "what the wheel needs": _needs(plan),
         "companions": plan["companions"],
+        "order of building": _order(plan["packages"]),
         "shared cache": filter(None, [plan["cache"]]),
         "CMake": _pairs(plan["cmake"], "="),
         "jobs": [f"{plan['jobs']}: {plan['jobs_reason']}"],

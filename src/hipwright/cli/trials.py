@@ -197,7 +197,7 @@ def test(
         built = existing_file("--wheel", wheel) if wheel else None
         xml = _output_file("--junit", junit) if junit else None
         if built and not (pin or source):
-            pin = read_manifest(built)["pin"]
+            pin = read_manifest(built).pin
         recipe = load_pin(pin) if pin else None
         if source:
             tree = Path(source).expanduser().absolute()

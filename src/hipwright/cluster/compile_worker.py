@@ -99,7 +99,7 @@ def _hold(
             answer.set_result({"refusal": differs})
             return
         names = set(wanted["objects"])
-        objects = [e for e in run_configure(context, stages)["objects"] if e["object"] in names]
+        objects = [e for e in run_configure(context, stages).objects if e["object"] in names]
         stages.before_work()
         stages.forget("compile")
         ninja.run(context, [], [[GENERATED]])

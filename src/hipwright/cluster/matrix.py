@@ -9,17 +9,18 @@ from typing import Any, Literal
 from hipwright.analysis.diagnose import diagnose_log
 from hipwright.cluster.matrix_names import check_by_pins
 from hipwright.errors import BadInput, CommandFailed, HipwrightError, unknown
-from hipwright.files import write_text
+from hipwright.files import user_path, write_text
 from hipwright.pipeline import driver
 from hipwright.pipeline.backends.pytorch.compile import RemoteCompiler
 from hipwright.pipeline.plan import Plan, make_plans
 from hipwright.pipeline.result import BuildResult, keep_summary, report_unrolling
-from hipwright.recipe.catalog import COMPANIONS, PINS
+from hipwright.recipe.catalog import PINS
 from hipwright.recipe.gfx import parse_targets
 from hipwright.recipe.matrix import load_matrix
-from hipwright.recipe.package import choose_companions
+from hipwright.recipe.package import is_path
 from hipwright.recipe.pin import load_pin
 from hipwright.runner import Observer, Runner
+from hipwright.toolchain.choice import choose_toolchain
 from hipwright.workspace import Workspace
 
 Status = Literal["waiting", "built", "up to date", "failed", "skipped"]
@@ -43,7 +44,9 @@ class Cell:
         return {key: value for key, value in vars(self).items() if key != "plan"}
 
 
-def _cells(path: Path, options: dict[str, Any]) -> list[Cell]:
+def _cells(
+    path: Path, toolchain: tuple[str | None, str | None], options: dict[str, Any]
+) -> list[Cell]:
     matrix = load_matrix(path)
     pins = {each: load_pin(str(PINS.find(each, path))) for each in matrix.pins}
     columns = list(dict.fromkeys(tuple(sorted(parse_targets([e]), key=str)) for e in matrix.gfx))
@@ -56,13 +59,12 @@ def _cells(path: Path, options: dict[str, Any]) -> list[Cell]:
             raise unknown("target to exclude", each.gfx, matrix.gfx)
         excluded.add((each.pin, targets))
     wanted = [
-        str(COMPANIONS.find(each, path)) if each.endswith(COMPANIONS.suffixes) else each
-        for each in matrix.companions
+        str(user_path(each, path.parent)) if is_path(each) else each for each in matrix.companions
     ]
-    options = options | {"profile": matrix.profile, "revision": matrix.revision}
+    options = {"profile": matrix.profile, "revision": matrix.revision} | options
     cells = []
     for name, pin in pins.items():
-        options["companions"] = choose_companions(pin, wanted)
+        recipe = choose_toolchain(pin, *toolchain)
         # With none that the pin has, planning says which those are.
         usable = [each for each in matrix.python if each in pin.pythons] or matrix.python
         options["pythons"] = tuple(dict.fromkeys(usable))
@@ -73,15 +75,17 @@ def _cells(path: Path, options: dict[str, Any]) -> list[Cell]:
             elif pin.targets and any(each.processor not in pin.targets for each in targets):
                 cell.status, cell.reason = "skipped", "the pin cannot build it"
             else:
-                (cell.plan,) = make_plans(pin, targets, True, pin.toolchain, **options)
+                (cell.plan,) = make_plans(pin, targets, True, recipe, wanted=wanted, **options)
             cells.append(cell)
     return cells
 
 
-def plan_cells(path: Path, **options: Any) -> list[Cell]:
+def plan_cells(
+    path: Path, toolchain: str | None = None, image: str | None = None, **options: Any
+) -> list[Cell]:
     """All of the file is checked before anything is built. `options` are fields of each plan."""
     try:
-        cells = _cells(path, options)
+        cells = _cells(path, (toolchain, image), options)
         check_by_pins([each.plan for each in cells if each.plan])
     except BadInput as error:
         named = error.message if str(path) in error.message else f"{path}: {error.message}"
@@ -110,12 +114,14 @@ def build_cell(
     cell.log = runner.log
     try:
         driver.build(runner, [plan], outcome, remote)
-        cell.wheels = outcome.wheels
         cell.index_url = publish(outcome.wheels) if publish else None
         cell.status = "up to date" if all(each.skipped for each in outcome.stages) else "built"
     except HipwrightError as error:
+        # The diagnosis reads in the summary which package failed.
+        keep_summary(runner, outcome.summary(runner, plan))
         cell.status, cell.reason = "failed", _cause(runner, error)
         runner.warn(f"{cell.pin} for {cell.gfx} failed: {cell.reason}\n{error.hint}".strip())
+    cell.wheels = outcome.wheels
     summary = outcome.summary(runner, plan)
     keep_summary(runner, summary)
     report_unrolling(runner, summary)

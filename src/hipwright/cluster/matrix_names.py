@@ -22,7 +22,8 @@ class _Versions:
 
 
 def _names(plan: Plan, versions: _Versions) -> set[tuple[str, str, str]]:
-    packages = {"torch": versions.torch} | {each.package: each.version for each in plan.companions}
+    packages = {e.package or e.name: e.version or "VERSION" for e in plan.companions}
+    packages["torch"] = versions.torch
     return {
         (package, plan.version(public, versions.rocm), versions.python)
         for package, public in packages.items()

@@ -15,7 +15,7 @@ from hipwright.recipe.pin import Pin
 from hipwright.runner import Runner
 from hipwright.toolchain.base import plain_view
 from hipwright.toolchain.facts import check_locks, probe
-from hipwright.toolchain.kinds import open_toolchain
+from hipwright.toolchain.kinds import kind_of, open_toolchain
 from hipwright.trials.environment import on_python
 from hipwright.workspace import GIB
 
@@ -53,7 +53,7 @@ def for_building(runner: Runner, pin: Pin) -> Iterator[Finding]:
     def toolchain() -> str:
         opened = open_toolchain(runner, pin.toolchain)
         opened.check()
-        if pin.toolchain.kind == "host":
+        if kind_of(pin.toolchain).is_this_machine:
             check_locks(runner, probe(runner, plain_view(opened)), pin.locks, pin.toolchain, False)
         return f"toolchain {pin.toolchain.name} of pin {pin.name} can be used"
 

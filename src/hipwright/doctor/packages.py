@@ -1,6 +1,5 @@
 """Checks that the installed torch, CuPy and TensorFlow are ROCm builds that fit the cards."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -31,7 +30,7 @@ def _check_glibc(python: Python) -> Finding:
         return Finding("glibc", "problem", "this Python does not run on glibc, as ROCm must", fix)
     site = Path(python.modules["torch"]).parent if "torch" in python.modules else None
     for file in site.glob(f"torch-*.dist-info/{manifest.NAME}") if site else ():
-        needed = json.loads(file.read_bytes()).get("needs", {}).get("glibc")
+        needed = manifest.Manifest.model_validate_json(file.read_bytes()).needs.glibc
         if needed and Version(needed) > Version(python.glibc):
             return Finding(
                 "glibc",

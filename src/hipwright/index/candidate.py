@@ -59,12 +59,12 @@ def _verified(path: Path, targets: list[Target]) -> Verdict:
 def _build_of(path: Path) -> Build | None:
     with zipfile.ZipFile(path) as archive:
         ours = any(each.endswith(f".dist-info/{manifest.NAME}") for each in archive.namelist())
-    return validate(Build, manifest.read_manifest(path), path) if ours else None
+    return validate(Build, manifest.read_manifest(path).as_json(), path) if ours else None
 
 
 def _targets_in_manifest(path: Path, named: list[Target]) -> list[Target]:
     """For a companion that rightly holds no GPU code."""
-    stated = validate(manifest.Targets, manifest.read_manifest(path), path).targets
+    stated = manifest.read_manifest(path).require(path, "targets").targets
     if named and set(map(str, named)) != set(stated):
         raise _refusal(path, f"Its manifest is for {', '.join(stated)}, and its version is not.")
     return list(map(Target.from_id, stated))

@@ -15,9 +15,10 @@ from hipwright.errors import BadInput, BuildFailed
 from hipwright.files import locked, replacing, sha256_of, write_json, write_text
 from hipwright.index.candidate import Candidate
 from hipwright.index.commands import by_command, install_commands, run_command
-from hipwright.index.listing import RUNTIME, Checked, GpuRun, Listing, Published, Stored, clash
+from hipwright.index.listing import RUNTIME, GpuRun, Listing, Published, Stored, clash
 from hipwright.index.smoke_result import Run
 from hipwright.index.stored_json import load_stored
+from hipwright.wheels.manifest import Checked
 
 FORMAT = 1
 RECORD = "hipwright-index.json"

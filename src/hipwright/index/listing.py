@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from packaging.requirements import Requirement
 from packaging.tags import Tag
@@ -13,6 +13,7 @@ from packaging.version import Version
 from pydantic import BaseModel, ConfigDict
 
 from hipwright.errors import BadInput
+from hipwright.wheels.manifest import Checked
 
 RUNTIME = "hipwright-rocm"
 """The project that brings one target's ROCm."""
@@ -46,18 +47,8 @@ class SimulatedRun(Stored):
     failed: list[str]
 
 
-class Checked(Stored):
-    """What the verify stage of the wheel's build proved."""
-
-    level: Literal["holds code", "launches", "computes"]
-    simulated: list[str] = []
-    launches: int | None = None
-    not_checked: str | None = None
-    """Why it was not tried on a simulated card."""
-
-
 class Build(BaseModel):
-    """The part of a wheel's manifest that someone who installs it has to know."""
+    """What an index keeps of a wheel's manifest: all that someone who installs it has to know."""
 
     pin: str = ""
     companion: str | None = None

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Literal
 
 from hipwright.errors import BadInput
-from hipwright.index.listing import RUNTIME, Checked, GpuRun, Listing, SimulatedRun, Stored
+from hipwright.index.listing import RUNTIME, GpuRun, Listing, SimulatedRun, Stored
 from hipwright.index.stored_json import load_stored
 from hipwright.wheels import manifest
+from hipwright.wheels.manifest import Checked
 
 FORMAT = 1
 Run = GpuRun | SimulatedRun
@@ -52,19 +53,14 @@ class SmokeResult(Stored):
     checks: list[Check]
 
 
-class _Manifest(Stored):
-    wheel: dict[str, str | int] = {}
-    checked: Checked | None = None
-
-
 def read_checked(path: Path, wheel: Listing, warn: Callable[[str], None]) -> Checked | None:
     """The copy of the manifest inside a wheel cannot say it: a wheel is checked once it is made."""
     beside = path.with_suffix(".json")
     if not (wheel.build and beside.is_file()):
         return None
     try:
-        about = load_stored(_Manifest, beside, manifest.FORMAT, "")
-        if about.wheel.get("sha256") == wheel.sha256:
+        about = load_stored(manifest.Manifest, beside, manifest.FORMAT, "")
+        if about.wheel.sha256 == wheel.sha256:
             return about.checked
         problem = f"{beside} is the manifest of other bytes"
     except BadInput as error:

@@ -128,6 +128,12 @@ def has_openmp(clang: str) -> bool:
     return os.path.isfile(library) and os.path.isfile(header)
 
 
+def without_hipcc(clang: str, files: "list[str]") -> "dict[str, str]":
+    found = {"HIPCXX": clang + "++"} if os.path.isfile(clang + "++") else {}
+    bitcode = [os.path.dirname(each) for each in files if each.endswith(".bc")]
+    return dict(found, HIP_DEVICE_LIB_PATH=bitcode[0]) if bitcode else found
+
+
 def stamp(path: str) -> str:
     status = os.stat(path)
     return "{} {} {} {}".format(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
@@ -184,6 +190,7 @@ def main(memo_file: str) -> None:
     clang = os.path.join(os.path.dirname(next(filter(is_clang, hip_files), "")), "clang")
     facts = {
         "openmp_clang": clang if has_openmp(clang) else "",
+        "without_hipcc": without_hipcc(clang, hip_files),
         "rocm_path": prefix,
         "rocm": rocm_version(prefix),
         "hipcc": hipcc,

@@ -1,4 +1,4 @@
-"""All that the stages of one build share."""
+"""All that the stages of one package share."""
 
 import os
 from collections.abc import Iterable
@@ -11,15 +11,27 @@ from hipwright.files import digest
 from hipwright.pipeline.host_compiler import HostCompiler, choose_host_compiler
 from hipwright.pipeline.journal import keeping_journal
 from hipwright.pipeline.plan import Plan, version_variables
+from hipwright.recipe.package import PackageRecipe
+from hipwright.recipe.patch import Patch
 from hipwright.runner import Runner
 from hipwright.source import era
 from hipwright.source.folders import Folders
 from hipwright.source.tree import Tree
 from hipwright.toolchain.base import Mount, View
+from hipwright.toolchain.debian_layer import with_debian_packages
 from hipwright.toolchain.facts import Facts
+from hipwright.toolchain.layers import with_prefix
 
 OBJECT_FORMAT = 2
 """Objects and cache entries of format 1 may be stale, so they are never used."""
+_NOT_IN_KEY = {
+    "environment",
+    "ccache",
+    "programs",
+    "host_family",
+    "libraries_digest",
+    "without_hipcc",
+}
 
 
 @dataclass(frozen=True)
@@ -44,39 +56,83 @@ class Tools:
 
 
 @dataclass(frozen=True)
+class Built:
+    """A finished package, as those that need it see it."""
+
+    context: "BuildContext"
+    path: Path
+    """Its wheel, or the folder in which a library is installed."""
+
+
+@dataclass(frozen=True)
 class BuildContext:
     plan: Plan
+    package: PackageRecipe
     runner: Runner
     folders: Folders
     tools: Tools
     sources: Sources
+    torch_release: str
+    """The public part of torch's version."""
+    needs: tuple[Built, ...] = ()
     is_users: bool = False
     """What a user's shell writes into the tree is no output."""
     variant: str = ""
     """Names the Python of `tools`, where that is not the toolchain's own."""
 
-    @cached_property
+    @property
+    def torch_version(self) -> str:
+        return self.plan.version(self.torch_release, self.tools.facts.rocm)
+
+    @property
     def version(self) -> str:
-        public = self.plan.pin.version or era.version_of(self.folders.tree)
-        return self.plan.version(public, self.tools.facts.rocm)
+        """A project that gives its own version has none until its back end has made a wheel."""
+        public = self.torch_release if self.package.is_torch else self.package.version
+        return self.plan.version(public, self.tools.facts.rocm) if public else ""
+
+    @property
+    def project(self) -> Path:
+        """The folder in which the back end runs."""
+        return self.folders.tree / self.package.subdirectory
+
+    @property
+    def wheels(self) -> Path:
+        """The folder for its wheel. Those for a further Python are only a step to portable ones."""
+        area = self.runner.workspace.area("trees" if self.variant else "wheels")
+        return area / self.plan.folder_name / self.variant
+
+    @property
+    def libraries(self) -> list[Built]:
+        return [each for each in self.needs if each.context.package.is_library]
+
+    @property
+    def needed_wheels(self) -> list[Built]:
+        return [each for each in self.needs if not each.context.package.is_library]
+
+    def patches(self, what: str | None = None) -> list[Patch]:
+        return self.plan.patches_of(self.package, what)
 
     @cached_property
     def host_compiler(self) -> HostCompiler:
-        return choose_host_compiler(self.plan, self.tools.facts)
+        return choose_host_compiler(self.plan, self.package, self.tools.facts)
 
     @cached_property
     def environment(self) -> dict[str, str]:
-        """The variables that decide what is compiled."""
+        """The variables that decide what is compiled, but for those of the package's recipe."""
         facts = self.tools.facts
         found = {"ROCM_PATH": facts.rocm_path, "HIPWRIGHT_ROCM_VERSION": facts.rocm}
-        planned = self.plan.environment([era.target_variable(self.folders.tree)])
+        planned = self.plan.environment(
+            [era.target_variable(self.folders.tree)], self.package.is_torch
+        )
         merged = {**self.tools.bare.environment, **found, **planned}
         merged |= self.host_compiler.variables
         return {name: value for name, value in merged.items() if name not in ("PATH", "HOME")}
 
     @property
     def records(self) -> Path:
-        folder = self.runner.workspace.area("records") / self.plan.name
+        folder = self.runner.workspace.area("records") / self.plan.name_of(
+            self.package, self.variant
+        )
         folder.mkdir(exist_ok=True)
         return folder
 
@@ -94,6 +150,18 @@ class BuildContext:
             **moved | {"CMAKE_PREFIX_PATH": f"{shadow}:{others}" if others else shadow}
         )
 
+    def _with_libraries(self, view: View) -> View:
+        recipes = [self.package, *(each.context.package for each in self.libraries)]
+        debian = dict.fromkeys(name for each in recipes for name in each.debian_packages)
+        view = with_debian_packages(self.runner, view, list(debian))
+        for each in self.libraries:
+            view = with_prefix(view, each.context.prefix_mount(writable=False))
+        return view
+
+    def prefix_mount(self, writable: bool) -> Mount:
+        """A library has the same path in its own build as in those that use it."""
+        return Mount(self.folders.prefix, f"libraries/{self.package.name}", writable)
+
     @cached_property
     def view(self) -> View:
         """What every command of the build runs in."""
@@ -105,12 +173,13 @@ class BuildContext:
             Mount(self.records, "records"),
             Mount(self.runner.folder, "run"),
             **self.environment,
-            **version_variables(self.version),
+            **version_variables(self.torch_version),
             MAX_JOBS=str(self.plan.jobs.count),
             CMAKE_GENERATOR="Ninja",
         )
-        if self.plan.patches_on("rocm"):
+        if self.patches("rocm"):
             view = self._onto_shadow(view)
+        view = self._with_libraries(view)
         if not self.is_users:
             view = keeping_journal(
                 self.runner, view, self.folders.tree, self.tools.facts.host_digest
@@ -144,13 +213,18 @@ class BuildContext:
             OBJECT_FORMAT,
             self.view.toolchain.identity(),
             self.view.path(self.folders.tree),
-            self.tools.facts.model_dump(
-                exclude={"environment", "ccache", "programs", "host_family", "libraries_digest"}
-            ),
+            self.tools.facts.model_dump(exclude=_NOT_IN_KEY),
             [mount.host.name for mount in self.tools.view.mounts],
             self.environment,
-            self.plan.pin.cmake,
+            self.package.cmake,
             self.plan.profile,
-            [patch.sha256 for patch in self.plan.patches_on("rocm")],
+            [patch.sha256 for patch in self.patches("rocm")],
             *["no speedups"] * (not self.plan.speedups),
+            *(each.context.inputs_key for each in self.libraries),
         )
+
+    @cached_property
+    def inputs_key(self) -> str:
+        """All that decides what a library or a companion compiles, but for the wheels it needs."""
+        recipe = self.package.model_dump(exclude={"check", "gpu_check", "source"})
+        return digest(self.settings_key, self.sources.tree.content, recipe)

@@ -116,7 +116,11 @@ def describe(plans: Sequence[Plan], workspace: Workspace) -> dict[str, Any]:
         "max_memory": plan.jobs.max_memory,
         "speedups": plan.speedups,
         "cache": plan.cache and str(plan.cache),
-        "companions": [f"{each.package} {each.version}" for each in plan.companions],
+        "companions": [each.title for each in plan.companions],
+        "packages": [
+            {"name": each.name, "backend": each.backend, "needs": list(each.needs)}
+            for each in plan.packages
+        ],
         "pythons": list(plan.pythons),
         "needs": _needs(plan),
         "estimate": _estimate(plan, workspace),

@@ -1,35 +1,25 @@
-"""Carrying out plans, stage by stage."""
+"""Carrying out plans: the checks before any work, the locks, and torch's tree. Then the loop."""
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from functools import partial
 
-from hipwright.compiler.progress import watching_memory
 from hipwright.errors import HipwrightError, MachineLacks, Unreachable
-from hipwright.files import digest
-from hipwright.pipeline.backends.pytorch import compile, features
 from hipwright.pipeline.backends.pytorch.compile import RemoteCompiler
-from hipwright.pipeline.backends.pytorch.configure import run_configure
-from hipwright.pipeline.card_gates import card_key, check_libraries
-from hipwright.pipeline.companion import build_companion
 from hipwright.pipeline.context import BuildContext
-from hipwright.pipeline.launcher import write_tools
+from hipwright.pipeline.loop import Loop, folders_of
 from hipwright.pipeline.plan import Plan
-from hipwright.pipeline.portable import Compiled, PortableBuild
-from hipwright.pipeline.result import MESSAGES, BuildResult, keep_timeline
-from hipwright.pipeline.revisions import with_revision
+from hipwright.pipeline.result import BuildResult, PlanResult, keep_timeline
 from hipwright.pipeline.stages import toolchain as toolchain_stage
-from hipwright.pipeline.stages.package import package, provenance
 from hipwright.pipeline.stages.record import Stages
 from hipwright.pipeline.stages.sources import SourceStages
-from hipwright.pipeline.stages.verify import check
+from hipwright.recipe.package import PackageRecipe
 from hipwright.runner import Runner
-from hipwright.source.checkout import Checkout, open_checkout
+from hipwright.source import era
+from hipwright.source.checkout import Checkout, open_checkout, open_package_checkout
 from hipwright.source.folders import Folders
-from hipwright.source.snapshot import stamp_of
 from hipwright.source.tree import TreeEdited
 from hipwright.toolchain.base import Toolchain
 from hipwright.toolchain.kinds import open_toolchain
@@ -62,11 +52,16 @@ def _keeping_secrets(runner: Runner, plan: Plan) -> Iterator[None]:
         raise
 
 
+def _check_source(runner: Runner, package: PackageRecipe) -> None:
+    open_package_checkout(runner, package.source).check()
+
+
 def preflight(runner: Runner, plan: Plan, toolchain: Toolchain, checkout: Checkout) -> None:
     """Check all that the run will need before any large download, and report all that is wrong."""
     checks = [toolchain.check] if toolchain_stage.is_needed(plan) else []
     checks += [checkout.check] if plan.reaches("checkout") else []
-    checks += [open_checkout(runner, each.source).check for each in plan.companions]
+    others = [each for each in plan.packages if not each.is_torch and plan.reaches("configure")]
+    checks += [partial(_check_source, runner, each) for each in others]
     errors: list[HipwrightError] = []
     for each in checks:
         try:
@@ -83,106 +78,47 @@ def preflight(runner: Runner, plan: Plan, toolchain: Toolchain, checkout: Checko
         )
 
 
-def _compile(
-    context: BuildContext,
-    stages: Stages,
-    outcome: BuildResult,
-    key: str,
-    configured: dict[str, Any],
-    remote: RemoteCompiler | None,
-) -> None:
-    objects = configured["objects"]
-    wanted = compile.select(context.plan, objects)
-    compile.require_room(context, objects, wanted)
-    try:
-        with watching_memory(outcome.peak_memory):
-            if context.plan.only:
-                stages.before_work()
-                stages.forget("compile")
-                with stages.timed("compile"):
-                    outcome.objects += compile.compile_only(context, objects, wanted, remote)
-                    outcome.inputs = (
-                        compile.files_read(context, wanted) if context.plan.is_probe else []
-                    )
-            else:
-                stages.run("compile", key, lambda: compile.compile_all(context, configured, remote))
-    finally:
-        compile.write_messages(context, wanted, context.runner.folder / MESSAGES)
-
-
-def _build(
-    context: BuildContext, stages: Stages, outcome: BuildResult, remote: RemoteCompiler | None
-) -> None:
-    plan, about = context.plan, outcome.builds[-1]
-    about["tree_inside"] = context.view.path(context.folders.tree)
-    portable = PortableBuild(context, stages, outcome) if plan.pythons else None
-    configured = run_configure(context, stages)
-    about["feature_warnings"] = features.check_features(context, configured)
-    compiled = digest(
-        context.settings_key,
-        context.version,
-        context.sources.tree.content,
-        plan.pin.generate,
-        stages.facts("generate"),
-    )
-    if plan.reaches("compile"):
-        check_libraries(context)
-        _compile(context, stages, outcome, compiled, configured, remote)
-    if not plan.reaches("package"):
-        return
-    content = provenance(context, configured)
-    # The package stage removes what the last one installed, and what it installs has to stay.
-    stages.before_work = lambda: None
-    key = digest(compiled, content)
-
-    def package_own() -> Path:
-        folder = context.runner.workspace.area("wheels") / plan.folder_name
-        with watching_memory(outcome.peak_memory):
-            made = stages.run("package", key, lambda: package(context, content, folder))
-        return folder / str(made["wheel"])
-
-    if portable:
-        portable.finish(Compiled(compiled, configured, package_own))
-        return
-    wheel = package_own()
-    if plan.reaches("verify"):
-        about["checked"] = stages.run(
-            "verify", digest(key, stamp_of(wheel), card_key(context)), lambda: check(context, wheel)
-        )
-    about["wheel"] = wheel
-    outcome.wheels.append(wheel)
-    for companion in plan.companions:
-        with watching_memory(outcome.peak_memory):
-            built = build_companion(context, companion, wheel, outcome.stages)
-        about.setdefault("companions", []).append(built)
-        outcome.wheels.append(built["wheel"])
+@contextmanager
+def _locking_others(torch: BuildContext) -> Iterator[None]:
+    """All at once and in one order, since two runs can share these trees and not torch's."""
+    plan = torch.plan
+    tops = {
+        folders_of(torch, package, python).top
+        for package in plan.packages
+        for python in plan.pythons or [None]
+    }
+    with ExitStack() as locks:
+        for top in sorted(tops - {torch.folders.top}):
+            locks.enter_context(torch.runner.lock(top))
+        yield
 
 
 @contextmanager
 def _prepared(
-    runner: Runner, plan: Plan, toolchain: Toolchain, checkout: Checkout, outcome: BuildResult
+    runner: Runner, plan: Plan, toolchain: Toolchain, checkout: Checkout, result: BuildResult
 ) -> Iterator[tuple[BuildContext, Stages] | None]:
-    """Run the stages before configure, and hold the tree. None where the plan ends with those."""
+    """Run torch's stages before configure, and hold all trees. None where the plan ends there."""
     folders = Folders(runner.workspace.area("trees") / plan.folder_name)
-    targets = list(map(str, plan.targets))
-    outcome.builds.append({"targets": targets, "tree": folders.tree, "build": folders.build})
+    result.builds.append(PlanResult(plan, folders))
     with runner.lock(folders.top), _keeping_secrets(runner, plan):
         folders.top.mkdir(exist_ok=True)
-        stages = Stages(runner, folders.stages, targets, outcome.stages)
+        stages = Stages(runner, folders.stages, list(map(str, plan.targets)), result.stages)
         if plan.reaches("compile") and not plan.only and not folders.build.exists():
             runner.workspace.require_room(plan.pin.disk_gib, "this build")
         tools = sources = None
         if toolchain_stage.is_needed(plan):
             tools = toolchain_stage.prepare_toolchain(runner, plan, toolchain, stages)
         if plan.reaches("checkout"):
-            sources = SourceStages(runner, plan, folders, stages, checkout, tools).run()
+            sources = SourceStages(runner, plan, plan.torch, folders, stages, checkout, tools).run()
         if not (tools and sources and plan.reaches("configure")):
             yield None
             return
-        context = with_revision(BuildContext(plan, runner, folders, tools, sources))
-        write_tools(context)
-        stages.before_work = sources.tree.remove_installed
-        yield context, stages
+        release = plan.pin.version or era.version_of(folders.tree)
+        for each in plan.companions:
+            each.require_fit(release)
+        torch = BuildContext(plan, plan.torch, runner, folders, tools, sources, release)
+        with _locking_others(torch):
+            yield torch, stages
 
 
 def carry_out(
@@ -190,21 +126,21 @@ def carry_out(
     plan: Plan,
     toolchain: Toolchain,
     checkout: Checkout,
-    outcome: BuildResult,
+    result: BuildResult,
     remote: RemoteCompiler | None = None,
 ) -> None:
-    builds, wheels = len(outcome.builds), len(outcome.wheels)
+    builds = len(result.builds)
     for attempt in range(1, _TRIES + 1):
         try:
-            with _prepared(runner, plan, toolchain, checkout, outcome) as prepared:
+            with _prepared(runner, plan, toolchain, checkout, result) as prepared:
                 if prepared:
-                    _build(*prepared, outcome, remote)
+                    Loop(*prepared, result, remote).run()
             return
         except TreeEdited as error:
             if attempt == _TRIES:
                 raise
             runner.warn(f"{error.message}. Building them in")
-            del outcome.builds[builds:], outcome.wheels[wheels:]
+            del result.builds[builds:]
 
 
 def _open(runner: Runner, plan: Plan) -> tuple[Toolchain, Checkout]:
@@ -216,14 +152,15 @@ def _open(runner: Runner, plan: Plan) -> tuple[Toolchain, Checkout]:
 
 @contextmanager
 def holding(runner: Runner, plan: Plan) -> Iterator[tuple[BuildContext, Stages]]:
-    """A build's tree, hipified and locked, for work other than the plan's own."""
-    plan = replace(plan, until="configure", companions=())
-    with (
-        runner.using_workspace(),
-        _prepared(runner, plan, *_open(runner, plan), BuildResult()) as held,
-    ):
+    """torch's tree, hipified, locked and with its libraries, for work other than the plan's own."""
+    plan, result = replace(plan, until="configure", companions=(), pythons=()), BuildResult()
+    with runner.using_workspace(), _prepared(runner, plan, *_open(runner, plan), result) as held:
         assert held
-        yield held
+        loop = Loop(*held, result)
+        for library in (each for each in plan.packages if each.is_library):
+            loop.take(library)
+        loop.raise_failure()
+        yield loop.torch.context, loop.torch.stages
 
 
 @contextmanager
@@ -237,7 +174,7 @@ def entering(runner: Runner, plan: Plan) -> Iterator[BuildContext]:
 def build(
     runner: Runner,
     plans: Sequence[Plan],
-    outcome: BuildResult,
+    result: BuildResult,
     remote: RemoteCompiler | None = None,
 ) -> None:
     """Carry out plans that differ only in their targets, and write the run's timeline."""
@@ -250,6 +187,6 @@ def build(
             toolchain, checkout = _open(runner, first)
             for plan in plans:
                 runner.note(f"pin {plan.pin.name} for {', '.join(map(str, plan.targets))}")
-                carry_out(runner, plan, toolchain, checkout, outcome, remote)
+                carry_out(runner, plan, toolchain, checkout, result, remote)
     finally:
-        keep_timeline(runner, outcome)
+        keep_timeline(runner, result)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from hipwright.files import digest
 from hipwright.pipeline.plan import Plan
+from hipwright.recipe.package import PackageRecipe
 from hipwright.toolchain.facts import Facts
 
 # From 18 on, clang mangles some templates in a way that g++ does not, and an extension that g++
@@ -25,8 +26,8 @@ def wants_clang(plan: Plan) -> bool:
     return plan.pin.host_compiler == "clang" and plan.speedups and not named
 
 
-def choose_host_compiler(plan: Plan, facts: Facts) -> HostCompiler:
-    if not (wants_clang(plan) and facts.openmp_clang):
+def choose_host_compiler(plan: Plan, package: PackageRecipe, facts: Facts) -> HostCompiler:
+    if not (package.is_torch and wants_clang(plan) and facts.openmp_clang):
         return HostCompiler(facts.host_family, facts.host_compiler, facts.host_digest)
     variables = {
         "CC": facts.openmp_clang,

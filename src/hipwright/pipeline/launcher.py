@@ -13,7 +13,7 @@ from packaging.version import Version
 from hipwright import process
 from hipwright.compiler.graph import Compilation, Edge, Graph, escape, unescape
 from hipwright.errors import BuildFailed
-from hipwright.files import digest, text_of, write_json, write_text
+from hipwright.files import digest, remove, text_of, write_json, write_text
 from hipwright.inside import SCRIPTS
 from hipwright.pipeline.context import OBJECT_FORMAT, BuildContext
 from hipwright.pipeline.plan import HIP_CLANG_FLAGS, HOST_FLAGS
@@ -96,12 +96,10 @@ def _settings(context: BuildContext, environment: Mapping[str, str]) -> dict[str
     }
 
 
-def write_tools(context: BuildContext, further: Mapping[str, str] | None = None) -> None:
-    """`further` holds variables that the compilers will see beside the site's."""
+def write_tools(context: BuildContext) -> None:
     view, tools = context.view, context.folders.tools
-    write_json(
-        tools / "settings.json", _settings(context, {**context.environment, **(further or {})})
-    )
+    environment = context.environment | context.package.environment
+    write_json(tools / "settings.json", _settings(context, environment))
     write_text(tools / "placeholder", "hipwright puts the device code here\n")
     settings = shlex.quote(view.path(tools / "settings.json"))
     for name, script, first in (
@@ -115,6 +113,17 @@ def write_tools(context: BuildContext, further: Mapping[str, str] | None = None)
     ):
         start = shlex.join([context.plan.toolchain.python, "-BIS", view.path(SCRIPTS / script)])
         write_text(tools / name, f'#!/bin/sh\nexec {start} {first} "$@"\n', 0o755)
+    if not context.package.is_torch:
+        # Any other project's CMake does its own configuring.
+        remove(tools / "bin/cmake")
+
+
+def write_cmake_settings(file: Path, values: Mapping[str, str]) -> Path:
+    lines = (
+        f'set({name} {_cmake_text(value)} CACHE STRING "")\n' for name, value in values.items()
+    )
+    write_text(file, "".join(lines))
+    return file
 
 
 def initial_cache(context: BuildContext) -> Path:
@@ -125,14 +134,9 @@ def initial_cache(context: BuildContext) -> Path:
         "CMAKE_CXX_COMPILER_LAUNCHER": launch,
         "CMAKE_HIP_COMPILER_LAUNCHER": f"{launch}-hip",
         **(_WITHOUT_AVX if context.plan.profile == "quick" else {}),
-        **context.plan.pin.cmake,
+        **context.package.cmake,
     }
-    file = context.folders.tools / "initial-cache.cmake"
-    lines = (
-        f'set({name} {_cmake_text(value)} CACHE STRING "")\n' for name, value in values.items()
-    )
-    write_text(file, "".join(lines))
-    return file
+    return write_cmake_settings(context.folders.tools / "initial-cache.cmake", values)
 
 
 def _skipping_steps(script: str, condition: str) -> str:

@@ -12,9 +12,10 @@ from hipwright.files import digest, user_path
 from hipwright.pipeline.storage import SharedCache
 from hipwright.recipe import gfx
 from hipwright.recipe.gfx import Target
-from hipwright.recipe.package import PackageRecipe
+from hipwright.recipe.package import TORCH, PackageRecipe
+from hipwright.recipe.package_choice import choose_packages
 from hipwright.recipe.patch import Patch, load_patch
-from hipwright.recipe.pin import Pin, load_toolchain
+from hipwright.recipe.pin import Pin
 from hipwright.recipe.pin_choice import targets_to_build
 from hipwright.recipe.source import is_local
 from hipwright.recipe.toolchain import ToolchainRecipe
@@ -41,13 +42,14 @@ class AutomaticRevision:
 
 @dataclass(frozen=True)
 class Plan:
-    """All that decides one wheel."""
+    """All that decides one torch wheel, and the packages that go with it."""
 
     pin: Pin
     targets: tuple[Target, ...]
     toolchain: ToolchainRecipe
     patches: tuple[Patch, ...]
     jobs: Jobs
+    torch: PackageRecipe
     profile: str = "release"
     revision: int = 1
     automatic_revision: AutomaticRevision | None = None
@@ -63,6 +65,8 @@ class Plan:
     """Whether ROCm and the wheel are tried on a simulated card."""
     cache: SharedCache | None = None
     companions: tuple[PackageRecipe, ...] = ()
+    """The further wheels, in the order in which they are listed."""
+    libraries: tuple[PackageRecipe, ...] = ()
     pythons: tuple[str, ...] = ()
     """With any, the wheels are portable ones, for each of these versions."""
     is_probe: bool = False
@@ -74,20 +78,44 @@ class Plan:
         last = STAGES.index(self.until)
         return STAGES.index(stage) <= (min(last, STAGES.index("compile")) if self.only else last)
 
+    @property
+    def packages(self) -> tuple[PackageRecipe, ...]:
+        """In the order of building. One that needs no torch does not wait for it."""
+        needed = {name for each in (self.torch, *self.companions) for name in each.needs}
+        return (
+            *(each for each in self.libraries if each.name in needed),
+            *(each for each in self.companions if TORCH not in each.needs),
+            self.torch,
+            *(each for each in self.companions if TORCH in each.needs),
+        )
+
     def patches_on(self, what: str) -> list[Patch]:
         return [patch for patch in self.patches if patch.applies_to == what]
 
+    def patches_of(self, package: PackageRecipe, what: str | None = None) -> list[Patch]:
+        """The pin's patches on ROCm are for every package."""
+        every = self.patches if package.is_torch else (*self.patches_on("rocm"), *package.patches)
+        return [patch for patch in every if what in (None, patch.applies_to)]
+
+    def name_of(self, package: PackageRecipe, variant: str = "") -> str:
+        words = [] if package.is_torch else filter(None, (package.name, variant))
+        start = re.sub(r"[^\w.+-]", "_", "-".join([self.pin.name, *words]), flags=re.ASCII)[:60]
+        return f"{start}-{targets_slug(self.targets)[:100]}-{self.profile}"
+
+    def folder_of(self, package: PackageRecipe, variant: str = "") -> str:
+        """One tree serves all commits of a source, so that a change compiles little."""
+        own, name = package.source, self.name_of(package, variant) + "-bisect" * self.is_probe
+        override = self.source if package.is_torch else None
+        source = public_url(override or own.git or own.archive or own.folder or "")
+        return f"{name}-{digest(source, self.toolchain.name, self.targets)[:6]}"
+
     @property
     def name(self) -> str:
-        pin = re.sub(r"[^\w.+-]", "_", self.pin.name, flags=re.ASCII)[:60]
-        return f"{pin}-{targets_slug(self.targets)[:100]}-{self.profile}"
+        return self.name_of(self.torch)
 
     @property
     def folder_name(self) -> str:
-        """One tree serves all commits of a source, so that a change compiles little."""
-        source = public_url(self.source or self.pin.source.git or self.pin.source.archive or "")
-        name = f"{self.name}-bisect" if self.is_probe else self.name
-        return f"{name}-{digest(source, self.toolchain.name, self.targets)[:6]}"
+        return self.folder_of(self.torch)
 
     @property
     def off_for_targets(self) -> dict[str, str]:
@@ -105,20 +133,22 @@ class Plan:
     def features_off(self) -> list[str]:
         return sorted(name for name, on in self.features.items() if not on)
 
-    def environment(self, target_variables: Iterable[str] = ()) -> dict[str, str]:
-        """The build's variables, but for its version and job count."""
+    def environment(
+        self, target_variables: Iterable[str] = (), for_torch: bool = True
+    ) -> dict[str, str]:
+        """The build's variables, but for its version and job count. Features are torch's alone."""
         targets = {
             name: TARGET_SEPARATORS[name].join(map(str, self.targets))
             for name in (*self.pin.era.target_variables, *target_variables)
         }
-        features = {name: str(int(on)) for name, on in self.features.items()}
+        features = {name: str(int(on)) for name, on in self.features.items() if for_torch}
         always = {"LANG": "C.UTF-8", "LC_ALL": "C.UTF-8", "USE_ROCM": "1", "USE_CUDA": "0"}
         return always | self.toolchain.environment | features | self.pin.environment | targets
 
     @property
     def variables(self) -> dict[str, str]:
-        """All that a pin names and that may hold a secret."""
-        own = [self.environment(), self.pin.cmake, *(each.environment for each in self.companions)]
+        """All that a pin or a recipe names and that may hold a secret."""
+        own = [self.environment(), *(each.cmake | each.environment for each in self.packages)]
         return {name: value for each in own for name, value in each.items()}
 
     def version(self, public: str, rocm: str) -> str:
@@ -130,24 +160,6 @@ class Plan:
 def version_variables(version: str) -> dict[str, str]:
     # PyTorch refuses the first without the second, and adds .postN for a number above 1.
     return {"PYTORCH_BUILD_VERSION": version, "PYTORCH_BUILD_NUMBER": "1"}
-
-
-def choose_toolchain(pin: Pin, name: str | None, image: str | None) -> ToolchainRecipe:
-    """The pin's toolchain, or what --toolchain and --image put in its place."""
-    if image and (image.startswith("-") or not image.isprintable()):
-        raise BadInput(f"'{image}' is no image's name")
-    name = name or ("container" if image else pin.toolchain.kind)
-    if name == pin.toolchain.kind:
-        recipe = pin.toolchain
-    elif name != "container":
-        recipe = load_toolchain(name)
-    elif image:
-        recipe = ToolchainRecipe(name="container", kind="container", image=image)
-    else:
-        raise BadInput(f"pin {pin.name} names no image", "Give one with --image.")
-    if image and recipe.kind != "container":
-        raise BadInput(f"--image needs a container toolchain, and {name} is not one")
-    return recipe.model_copy(update={"image": image}) if image else recipe
 
 
 def source_override(text: str | None) -> str | None:
@@ -165,9 +177,14 @@ def make_plans(
     fat: bool,
     toolchain: ToolchainRecipe,
     jobs: Jobs,
+    wanted: Iterable[str] = (),
     **options: Any,
 ) -> list[Plan]:
-    """One plan for each wheel. `options` are the further fields of a plan."""
+    """One plan for each torch wheel. `wanted` is as for --with. `options` are further fields."""
+    packages = choose_packages(pin, wanted)
+    options["torch"] = next(each for each in packages if each.is_torch)
+    options["libraries"] = tuple(each for each in packages if each.is_library)
+    options["companions"] = tuple(e for e in packages if not (e.is_torch or e.is_library))
     targets = targets_to_build(pin, cards)
     for target in targets:
         same = [each for each in targets if each.processor == target.processor]

@@ -9,6 +9,7 @@ from hipwright.files import digest, fresh_folder
 from hipwright.pipeline.card_gates import card_key
 from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.stages.record import Done
+from hipwright.pipeline.stages.results import Verification
 from hipwright.pipeline.stages.verify import count_code_objects, try_companion, try_torch
 from hipwright.portable.base_system import base_with, with_pip
 from hipwright.portable.python import Python
@@ -42,7 +43,7 @@ def _installed(context: BuildContext, python: Python, wheels: Sequence[Path], fo
 
 def check_on_base(
     context: BuildContext, python: Python, wheels: Sequence[Path], runtime: Runtime
-) -> Done:
+) -> Done[Verification]:
     """`wheels` are torch, and then one for each of the plan's companions."""
     runner, (torch, *others) = context.runner, wheels
     code_objects = [count_code_objects(context, each, each.name) for each in wheels]
@@ -54,4 +55,4 @@ def check_on_base(
             try_companion(context, view, wheel, companion)
     finally:
         runner.discard(scratch)
-    return Done(facts=seen | {"code_objects": code_objects[0]})
+    return Done((), Verification(**seen, code_objects=code_objects[0]))

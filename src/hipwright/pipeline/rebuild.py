@@ -14,12 +14,20 @@ from hipwright.recipe.patch import Patch
 from hipwright.recipe.pin import Pin
 from hipwright.recipe.yamlfile import validate
 from hipwright.secrets import HIDDEN, Redactor, public_url
-from hipwright.wheels import manifest
+from hipwright.wheels.manifest import Manifest, parse_manifest, read_manifest
 
 _MAX_BYTES = 64 * 1024**2
-_NEEDED = {"pin": str, "version": str, "targets": list, "profile": str, "source": dict}
+_NEEDED = {"pin", "version", "targets", "profile", "source"}
 # Paths of the builder's machine, and words that change no wheel.
-_NOT_KEPT = {"patches", "extra_patches", "companions", "extends", "verified", "description"}
+_NOT_KEPT = {
+    "patches",
+    "extra_patches",
+    "companions",
+    "needs",
+    "extends",
+    "verified",
+    "description",
+}
 _NOT_COMPARED = ("wheel", "recipe")
 
 
@@ -49,31 +57,30 @@ def recipe_of(plan: Plan) -> dict[str, Any]:
     }
 
 
-def read_any(path: Path) -> dict[str, Any]:
-    """The manifest in a wheel, or the copy beside one."""
-    if path.suffix == ".whl":
-        content = manifest.read_manifest(path)
-    elif path.stat().st_size > _MAX_BYTES:
+def _read_copy(path: Path) -> Manifest:
+    if path.stat().st_size > _MAX_BYTES:
         raise BadInput(f"{path} is larger than the limit of 64 MiB")
-    else:
-        try:
-            content = json.loads(path.read_bytes())
-        except (ValueError, RecursionError) as error:
-            raise BadInput(f"{path} is neither a wheel nor JSON: {error}") from error
-    if not isinstance(content, dict) or not all(
-        isinstance(content.get(key), kind) for key, kind in _NEEDED.items()
-    ):
+    try:
+        content = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path} is neither a wheel nor JSON: {error}") from error
+    is_one = isinstance(content, dict) and "format" in content
+    return parse_manifest(content, path) if is_one else Manifest()
+
+
+def read_any(path: Path) -> Manifest:
+    """The manifest in a torch wheel, or the copy beside one."""
+    manifest = read_manifest(path) if path.suffix == ".whl" else _read_copy(path)
+    if not manifest.model_fields_set >= _NEEDED:
         raise BadInput(f"{path} is no manifest", "Give a wheel, or the .json file beside it.")
-    if content.get("format") != manifest.FORMAT:
-        raise BadInput(f"{path} has format {content.get('format')}", "Upgrade hipwright.")
-    if content.get("companion"):
+    if manifest.companion:
         raise BadInput(f"{path} is a companion's", "Give its torch's manifest, and add --with.")
-    return content
+    return manifest
 
 
-def kept_pin(content: dict[str, Any], path: Path) -> tuple[Pin, tuple[Patch, ...]] | None:
+def kept_pin(manifest: Manifest, path: Path) -> tuple[Pin, tuple[Patch, ...]] | None:
     """None for a manifest that names its pin and does not hold it."""
-    if not (recipe := content.get("recipe")):
+    if not (recipe := manifest.recipe):
         return None
     try:
         own, patches = (
@@ -83,7 +90,7 @@ def kept_pin(content: dict[str, Any], path: Path) -> tuple[Pin, tuple[Patch, ...
     except (KeyError, TypeError, ValueError, ValidationError) as error:
         raise BadInput(f"{path}: its recipe is damaged") from error
     # Three stars are common in source, so a patch that was blanked shows by its digest.
-    listed = json.dumps(content.get("patches"))
+    listed = {each.sha256 for each in manifest.patches}
     if HIDDEN in json.dumps(own) or any(each.sha256 not in listed for each in patches):
         raise BadInput(f"{path} has its pin's secrets blanked", "Give the pin itself with --pin.")
     return validate(Pin, own, path), patches
@@ -104,8 +111,9 @@ def _leaves(value: Any, key: str) -> Iterator[tuple[str, Any]]:
             yield from _leaves(inner, f"{key}.{name}" if key else name)
 
 
-def differences(was: dict[str, Any], now: dict[str, Any]) -> list[dict[str, Any]]:
+def differences(earlier: Manifest, later: Manifest) -> list[dict[str, Any]]:
     """Only keys that the older manifest has at its top are compared."""
+    was, now = earlier.as_json(), later.as_json()
     keys = [key for key in was if key != "checked"]
     old, new = (dict(_leaves({k: each.get(k) for k in keys}, "")) for each in (was, now))
     return [

@@ -7,7 +7,7 @@ from typing import Any
 
 from hipwright.errors import BadInput
 from hipwright.pipeline.context import BuildContext
-from hipwright.pipeline.stages.package import provenance
+from hipwright.pipeline.stages.provenance import provenance
 from hipwright.wheels.manifest import read_manifest
 
 # These follow from the revision, or from the rest.
@@ -16,12 +16,13 @@ _NOT_COMPARED = {"version", "features_off", "missing_kernels"}
 
 def _is_of(wheel: Path, wanted: dict[str, Any]) -> bool:
     try:
-        found = read_manifest(wheel)
+        found = read_manifest(wheel).as_json()
     except BadInput:
         return False
     # One revision has a wheel for each Python.
     found["toolchain"] = found.get("toolchain", {}) | {"python": wanted["toolchain"]["python"]}
-    return all(found.get(key) == wanted[key] for key in wanted.keys() - _NOT_COMPARED)
+    keys = {*wanted, "built_libraries"} - _NOT_COMPARED
+    return all(found.get(key) == wanted.get(key) for key in keys)
 
 
 def with_revision(context: BuildContext) -> BuildContext:
@@ -37,7 +38,7 @@ def with_revision(context: BuildContext) -> BuildContext:
         if (number := wheel.name.removeprefix(stem).partition("-")[0]).isdecimal()
     }
     latest = max(taken.values(), default=1)
-    wanted = json.loads(json.dumps(provenance(context, {}), default=str))
+    wanted = json.loads(json.dumps(provenance(context).as_json(), default=str))
     is_free = all(_is_of(wheel, wanted) for wheel, number in taken.items() if number == latest)
     revision = latest if is_free else latest + 1
     context.runner.note(f"revision {revision}")

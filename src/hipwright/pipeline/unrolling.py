@@ -33,7 +33,8 @@ def _copied(marker: Path) -> dict[str, int] | None:
 
 def make_report(folder: Path, summary: dict[str, Any]) -> dict[str, Any]:
     """Put it into a run's folder. Returns its totals and its page."""
-    files = [Folders(each["tree"].parent).stages for each in summary["builds"]]
+    trees = [each["tree"] for build in summary["builds"] for each in (build, *build["packages"])]
+    files = [Folders(each.parent).stages for each in trees]
     key = digest([(each, read_state(each, record.FORMAT)) for each in files])
     marker = folder / f".unroll-{key[:16]}"
     is_unchanged = all(each["skipped"] for each in summary["stages"])

@@ -48,21 +48,21 @@ class Runtime:
     wheel: Path
 
     @cached_property
-    def _manifest(self) -> dict[str, Any]:
+    def _manifest(self) -> manifest.Manifest:
         return manifest.read_manifest(self.wheel)
 
     @property
     def version(self) -> str:
-        return str(self._manifest["version"])
+        return self._manifest.version
 
     @property
     def libraries(self) -> set[str]:
-        return set(map(os.path.basename, self._manifest["libraries"]))
+        return set(map(os.path.basename, self._manifest.libraries))
 
     @property
     def supplied(self) -> set[str]:
         """The symbols of its compatibility library."""
-        return set(self._manifest["supplies"])
+        return set(self._manifest.supplies)
 
 
 def wheel_name(version: str) -> str:
@@ -240,7 +240,7 @@ def make_runtime(
         content = {"format": manifest.FORMAT, "hipwright": version_of("hipwright")}
         content |= {"version": version, "profile": profile, "companion": "rocm"}
         content |= unpacked_runtime(runner, view, facts, targets, version, top)
-        seal(top, content, wheel, threads)
+        seal(top, manifest.parse_manifest(content, wheel), wheel, threads)
         remove(top)
 
     return Runtime(wheel), layer(runner, folder, fill)

@@ -1,16 +1,17 @@
-"""Companions: packages that are built against a torch wheel, for the same targets."""
+"""Packages: torch, the libraries that come before it, and the companions beside it."""
 
-import re
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from packaging.specifiers import SpecifierSet
+from pydantic import model_validator
 
-from hipwright.errors import BadInput, HipwrightError, unknown
+from hipwright.errors import BadInput, HipwrightError
 from hipwright.files import user_path
+from hipwright.recipe import pyproject
 from hipwright.recipe.catalog import COMPANIONS, PATCHES
 from hipwright.recipe.fields import (
+    InnerPath,
     PublicVersion,
     Reason,
     Releases,
@@ -19,40 +20,117 @@ from hipwright.recipe.fields import (
     Variables,
     matching,
 )
+from hipwright.recipe.folder import recipe_of_folder
 from hipwright.recipe.patch import Patch, load_patch
 from hipwright.recipe.pin import Pin
-from hipwright.recipe.source import Source, is_local
+from hipwright.recipe.source import PackageSource, is_local
 from hipwright.recipe.yamlfile import Versioned, read_mapping, validate
 
+TORCH = "torch"
 _Name = Annotated[str, matching(r"[a-z0-9][a-z0-9_.+-]*", "a name in lower case")]
 _LONGEST_CHAIN = 16
 
 
 class PackageRecipe(Versioned):
     name: _Name
-    """As --with takes it."""
-    package: _Name
-    version: PublicVersion
+    """As --with and `needs` take it."""
+    package: _Name | None = None
+    """The project's name, where that is another."""
+    version: PublicVersion | None = None
+    """The default is the one that the project gives itself."""
+    backend: Literal["pep517", "cmake", "pytorch"] = "pep517"
     torch: Releases | None = None
     """The releases of torch that it fits. None if it does not use torch."""
-    source: Source
+    needs: tuple[Text, ...] = ()
+    """In a plan, the names of all that it needs, directly or not."""
+    source: PackageSource
+    subdirectory: InnerPath = "."
     patches: tuple[Patch, ...] = ()
     debian_packages: tuple[_Name, ...] = ()
     requirements: tuple[Requirement, ...] = ()
     environment: Variables = {}
+    cmake: Variables = {}
     features_off: tuple[str, ...] = ()
     no_gpu_code: Reason | None = None
-    """Why its wheel holds none."""
-    check: Text
-    """Python that has to run with the wheel installed, on the CPU."""
+    """Why it holds none."""
+    check: Text = ""
+    """Python that has to run on the CPU, with it installed. The default imports a wheel."""
+    gpu_check: Text = ""
+    """Python that has to launch a kernel on the simulated card."""
+
+    @model_validator(mode="after")
+    def _fits_its_backend(self) -> "PackageRecipe":
+        if self.is_torch or TORCH in (self.name, self.package):
+            raise ValueError("torch itself comes from the pin, or from --source")
+        if self.is_library and (self.torch or self.gpu_check):
+            raise ValueError("a CMake library takes neither 'torch' nor 'gpu_check'")
+        return self
+
+    @classmethod
+    def of_pin(cls, pin: Pin) -> "PackageRecipe":
+        """The pin has all else about torch."""
+        return cls.model_construct(
+            name=TORCH,
+            backend="pytorch",
+            version=pin.version,
+            source=PackageSource.model_construct(**dict(pin.source)),
+            cmake=pin.cmake,
+            gpu_check=pin.gpu_check,
+        )
+
+    @property
+    def is_torch(self) -> bool:
+        return self.backend == "pytorch"
+
+    @property
+    def is_library(self) -> bool:
+        """It makes no wheel, and is installed for the packages that need it."""
+        return self.backend == "cmake"
+
+    @property
+    def title(self) -> str:
+        return f"{self.package or self.name} {self.version or ''}".strip()
 
     def require_fit(self, torch_version: str) -> None:
         if self.torch and not SpecifierSet(self.torch).contains(torch_version, prereleases=True):
             raise BadInput(
-                f"{self.package} {self.version} needs torch {self.torch}, "
-                f"and this pin builds {torch_version}",
-                "Name a recipe that fits under the pin's 'companions'.",
+                f"{self.title} needs torch {self.torch}, and this pin builds {torch_version}",
+                "Take another pin, or a release of the package that fits this one.",
             )
+
+
+def is_path(reference: str) -> bool:
+    return "/" in reference or reference[:1] == "." or reference.lower().endswith((".yaml", ".yml"))
+
+
+def _patches(references: list[object], path: Path) -> list[Patch]:
+    try:
+        patches = [load_patch(PATCHES.find(str(each), path)) for each in references]
+    except HipwrightError as error:
+        raise BadInput(f"{path}: {error.message}", error.hint) from error
+    for each in patches:
+        if each.applies_to == "hipified":
+            raise BadInput(
+                f"{path}: patch {each.name} cannot apply after hipify",
+                "A companion hipifies itself while it builds. Patch its CUDA source.",
+            )
+    return patches
+
+
+def _resolve_references(content: dict[str, Any], path: Path) -> None:
+    """Make relative paths absolute, while it is still known which file they are in."""
+    source = content.get("source")
+    for key in ("git", "archive", "folder") if isinstance(source, dict) else ():
+        place = content["source"].get(key)
+        if isinstance(place, str) and place and (key == "folder" or is_local(place)):
+            content["source"][key] = str(user_path(place, path.parent))
+    if isinstance(content.get("patches"), list):
+        content["patches"] = _patches(content["patches"], path)
+    if isinstance(content.get("needs"), list):
+        content["needs"] = [
+            str(user_path(each, path.parent)) if is_path(each) else each
+            for each in map(str, content["needs"])
+        ]
 
 
 def _inherited(reference: str, chain: tuple[Path, ...]) -> dict[str, Any]:
@@ -64,46 +142,12 @@ def _inherited(reference: str, chain: tuple[Path, ...]) -> dict[str, Any]:
 
 
 def load_package(path: Path, children: tuple[Path, ...] = ()) -> PackageRecipe:
-    content = read_mapping(path)
-    source = content.get("source")
-    for key in ("git", "archive") if isinstance(source, dict) else ():
-        if isinstance(place := content["source"].get(key), str) and place and is_local(place):
-            content["source"][key] = str(user_path(place, path.parent))
-    if isinstance(content.get("patches"), list):
-        try:
-            content["patches"] = [
-                load_patch(PATCHES.find(str(each), path)) for each in content["patches"]
-            ]
-        except HipwrightError as error:
-            raise BadInput(f"{path}: {error.message}", error.hint) from error
-        for each in content["patches"]:
-            if each.applies_to == "hipified":
-                raise BadInput(
-                    f"{path}: patch {each.name} cannot apply after hipify",
-                    "A companion hipifies itself while it builds. Patch its CUDA source.",
-                )
+    """From a recipe's file, or from a project's folder."""
+    if path.is_dir():
+        content, path = recipe_of_folder(path), path / pyproject.NAME
+    else:
+        content = read_mapping(path)
+    _resolve_references(content, path)
     if "extends" in content:
         content = _inherited(str(content.pop("extends")), (*children, path)) | content
     return validate(PackageRecipe, content, path)
-
-
-def choose_companions(pin: Pin, values: Iterable[str]) -> tuple[PackageRecipe, ...]:
-    """From the values of --with: names that the pin lists, or recipes by name or path."""
-    chosen = {}
-    for word in (each.strip() for value in values for each in re.split("[,;]", value)):
-        name = word.lower().removeprefix("torch")
-        if name in pin.companions:
-            companion = load_package(pin.companions[name])
-        elif word in COMPANIONS.entries() or word.lower().endswith(COMPANIONS.suffixes):
-            companion = load_package(COMPANIONS.find(word))
-        elif pin.companions:
-            raise unknown(f"companion of pin {pin.name}", word, pin.companions)
-        else:
-            raise BadInput(
-                f"pin {pin.name} lists no companion '{word}'",
-                "Give the path of a recipe, or add it to the pin's 'companions'.",
-            )
-        if pin.version:
-            companion.require_fit(pin.version)
-        chosen[companion.name] = companion
-    return tuple(chosen.values())

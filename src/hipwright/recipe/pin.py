@@ -117,6 +117,8 @@ class Pin(Versioned):
     """Tests of upstream's suite that are expected to fail."""
     companions: dict[str, Path] = {}
     """The recipe of each companion that fits this PyTorch."""
+    needs: tuple[Path, ...] = ()
+    """The recipes of libraries that are built before it."""
     job_memory_gib: Gibibytes = 2
     disk_gib: Gibibytes = 0.1
     fallback: str | None = None
@@ -183,6 +185,8 @@ def _resolve_references(content: dict[str, Any], path: Path) -> None:
         content["companions"] = {
             name: each and COMPANIONS.find(str(each), path) for name, each in companions.items()
         }
+    if isinstance(content.get("needs"), list):
+        content["needs"] = [COMPANIONS.find(str(each), path) for each in content["needs"]]
     toolchain = content.get("toolchain")
     if isinstance(toolchain, str):
         content["toolchain"] = load_toolchain(toolchain, path)

@@ -1,4 +1,4 @@
-"""Where a pin's source comes from."""
+"""Where a package's source comes from."""
 
 import re
 from typing import Annotated
@@ -44,9 +44,35 @@ class Source(Model):
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> "Source":
-        if sum(getattr(self, kind) is not None for kind in KINDS) != 1:
-            raise ValueError("needs exactly one of the keys git, archive, sdist and debian")
-        for kind, key in (("git", "commit"), ("sdist" if self.sdist else "archive", "sha256")):
-            if (getattr(self, kind) is None) != (getattr(self, key) is None):
-                raise ValueError(f"the keys '{kind}' and '{key}' go together")
+        kinds = self._kinds()
+        if sum(getattr(self, kind) is not None for kind in kinds) != 1:
+            names = f"{', '.join(kinds[:-1])} and {kinds[-1]}"
+            raise ValueError(f"needs exactly one of the keys {names}")
+        self._check_revision()
+        kind = "sdist" if self.sdist else "archive"
+        if (getattr(self, kind) is None) != (self.sha256 is None):
+            raise ValueError(f"the keys '{kind}' and 'sha256' go together")
         return self
+
+    def _kinds(self) -> tuple[str, ...]:
+        return KINDS
+
+    def _check_revision(self) -> None:
+        if (self.git is None) != (self.commit is None):
+            raise ValueError("the keys 'git' and 'commit' go together")
+
+
+class PackageSource(Source):
+    """Unlike a pin's, it can move. The manifest says what it was at the time of the build."""
+
+    tag: Address | None = None
+    folder: Address | None = None
+
+    def _kinds(self) -> tuple[str, ...]:
+        return (*KINDS, "folder")
+
+    def _check_revision(self) -> None:
+        if self.tag and (self.commit or self.branch):
+            raise ValueError("the key 'tag' goes with neither 'commit' nor 'branch'")
+        if bool(self.git) != bool(self.commit or self.tag or (self.git and self.branch)):
+            raise ValueError("the key 'git' goes together with 'commit', 'tag' or 'branch'")

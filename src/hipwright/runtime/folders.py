@@ -12,6 +12,7 @@ from pathlib import Path
 from hipwright.errors import BadInput
 from hipwright.files import user_path
 from hipwright.toolchain.base import FIXED_ROOT, Mount, View
+from hipwright.toolchain.kinds import kind_of
 from hipwright.toolchain.rootfs import SYSTEM_FOLDERS
 
 DATA = Path("/data")
@@ -116,7 +117,7 @@ def with_users_folders(
     warn: Callable[[str], None],
 ) -> View:
     """Add the current folder, /tmp, those of --data, and the variables with what they name."""
-    sees_all = view.toolchain.recipe.kind == "host"
+    sees_all = kind_of(view.toolchain.recipe).is_this_machine
     warn = (lambda _: None) if sees_all else warn
     layout, here = _Layout(view, data), Path.cwd()
     layout.show(_TEMPORARY)

@@ -26,7 +26,7 @@ from hipwright.toolchain.base import Mount, Toolchain, View, plain_view, proxies
 from hipwright.toolchain.container import Engine, bind_flag, gpu_devices, gpu_flags
 from hipwright.toolchain.facts import Facts
 from hipwright.toolchain.installing import own_pip
-from hipwright.toolchain.kinds import run_settings
+from hipwright.toolchain.kinds import kind_of, run_settings
 from hipwright.toolchain.layers import PIP_INSTALL
 from hipwright.toolchain.rootfs import RootfsToolchain
 from hipwright.workspace import GIB
@@ -74,7 +74,7 @@ class Image:
 
 
 def _refuse_what_cannot_work(recipe: ToolchainRecipe, chosen: WheelSet, wishes: Wishes) -> None:
-    if recipe.kind == "host":
+    if kind_of(recipe).is_this_machine:
         raise BadInput(
             f"{chosen.torch.path.name} was built on a host's own ROCm, so it has no image",
             "Build it with --toolchain rootfs or --toolchain container.",

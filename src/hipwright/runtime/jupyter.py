@@ -7,6 +7,7 @@ from pathlib import Path
 from hipwright.errors import MachineLacks
 from hipwright.files import write_json
 from hipwright.toolchain.base import Mount, View
+from hipwright.toolchain.kinds import kind_of
 
 _LOOPBACK = "127.0.0.1"
 
@@ -21,11 +22,10 @@ def check_port(port: int) -> None:
 
 def with_port(view: View, port: int, own: Path) -> View:
     """`own` is the folder to keep Jupyter's settings in."""
-    kind = view.toolchain.recipe.kind
-    # What the engine forwards does not arrive on the container's own loopback.
-    address = "0.0.0.0" if kind == "container" else _LOOPBACK
+    recipe = view.toolchain.recipe
+    address = "0.0.0.0" if kind_of(recipe).has_own_network else _LOOPBACK
     settings = {"ip": address, "port_retries": 0, "open_browser": False, "allow_root": True}
-    folder = own / f"jupyter-{kind}"
+    folder = own / f"jupyter-{recipe.kind}"
     write_json(folder / "jupyter_server_config.json", {"ServerApp": settings})
     view = replace(view, port=port).adding(Mount(folder, "jupyter", writable=False))
     return view.adding(JUPYTER_PORT=str(port), JUPYTER_CONFIG_PATH=view.path(folder))

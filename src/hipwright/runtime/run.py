@@ -31,7 +31,7 @@ from hipwright.toolchain.installing import (
     kept_recipe,
     with_clean_python,
 )
-from hipwright.toolchain.kinds import open_toolchain, run_settings
+from hipwright.toolchain.kinds import kind_of, open_toolchain, run_settings
 from hipwright.toolchain.layers import layer
 from hipwright.toolchain.snapshot import create_locked
 from hipwright.wheels.manifest import content_id
@@ -140,7 +140,7 @@ def command_with(
     manifest = chosen.torch.manifest
     view, python = _system_of(runner, chosen.torch)
     toolchain = view.toolchain
-    if apt and toolchain.recipe.kind == "host":
+    if apt and kind_of(toolchain.recipe).is_this_machine:
         hint = f"It sees this machine's packages: sudo apt install {' '.join(apt)}"
         raise BadInput(f"--apt: {wheel.name} runs on this machine's own ROCm", hint)
     users = passed_unasked() | dict(variables)

@@ -3,44 +3,24 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
 
 from packaging.utils import parse_wheel_filename
 from packaging.version import Version
-from pydantic import BaseModel
 
 from hipwright.errors import BadInput
 from hipwright.files import read_state
 from hipwright.portable import runtime
-from hipwright.recipe.fields import Requirement, matching
 from hipwright.recipe.gfx import Target
-from hipwright.recipe.yamlfile import validate
-from hipwright.wheels.manifest import FORMAT, Targets, read_manifest, requirements_of
+from hipwright.wheels.manifest import (
+    FORMAT,
+    Manifest,
+    parse_manifest,
+    read_manifest,
+    requirements_of,
+)
 from hipwright.workspace import Workspace
 
-
-class _Toolchain(BaseModel):
-    recipe: dict[str, Any]
-    recipe_key: str
-
-
-class _Needs(BaseModel):
-    rocm: str
-    python: str
-    runtime: Annotated[str, matching(r"[\w.+]+", "a version")] | None = None
-    """The version of hipwright-rocm that a portable wheel needs."""
-
-
-class _Manifest(Targets):
-    """The part that running a wheel takes."""
-
-    pin: str
-    version: str
-    toolchain: _Toolchain
-    needs: _Needs
-    run_requirements: list[Requirement]
-    companion: str | None = None
-    torch: str | None = None
+_TO_RUN = ("pin", "version", "targets", "toolchain.recipe", "needs.rocm", "needs.python")
 
 
 @dataclass(frozen=True)
@@ -48,11 +28,11 @@ class Wheel:
     path: Path
     project: str
     version: Version
-    manifest: _Manifest
+    manifest: Manifest
 
     @classmethod
     def at(cls, path: Path) -> "Wheel":
-        manifest = validate(_Manifest, read_manifest(path), path)
+        manifest = read_manifest(path).require(path, *_TO_RUN)
         try:
             project, version, *_ = parse_wheel_filename(path.name)
         except ValueError as error:
@@ -106,7 +86,7 @@ def _runtime_of(torch: Wheel) -> list[Wheel]:
     path = torch.path.parent / runtime.wheel_name(version)
     if not path.is_file():
         raise BadInput(f"{torch.path.name} needs {path.name}", "Put that into the same folder.")
-    about = torch.manifest.model_copy(update={"companion": "rocm", "run_requirements": []})
+    about = torch.manifest.adding(companion="rocm", run_requirements=[])
     return [Wheel(path, runtime.PROJECT, Version(version), about)]
 
 
@@ -135,28 +115,33 @@ def is_version(version: Version, wanted: Version | None) -> bool:
     return wanted in (None, version, Version(version.public))
 
 
+def _manifest_beside(wheel: Path) -> Manifest:
+    content = read_state(wheel.with_suffix(".json"), FORMAT)
+    return parse_manifest(content, wheel) if content else read_manifest(wheel)
+
+
 def newest_wheel(
     workspace: Workspace, pin: str | None, targets: Sequence[Target], version: Version | None = None
 ) -> Path:
     """The torch wheel that was built last, among those that fit."""
     manifests = {
-        wheel: read_state(wheel.with_suffix(".json"), FORMAT) or read_manifest(wheel)
+        wheel: _manifest_beside(wheel)
         for pattern in ("*/*.whl", "*/portable/*.whl")
         for wheel in workspace.area("wheels").glob(pattern)
         if wheel.with_suffix(".json").exists()
     }
-    built = {wheel: about for wheel, about in manifests.items() if not about.get("companion")}
+    built = {wheel: about for wheel, about in manifests.items() if not about.companion}
     fitting = [
         wheel
         for wheel, about in built.items()
-        if pin in (None, about["pin"])
-        and is_version(Version(about["version"]), version)
-        and all(each.is_served_by(list(map(Target.from_id, about["targets"]))) for each in targets)
+        if pin in (None, about.pin)
+        and is_version(Version(about.version), version)
+        and all(each.is_served_by(list(map(Target.from_id, about.targets))) for each in targets)
     ]
     if not fitting:
         have = sorted(
             {
-                f"{each['pin']} for {', '.join(each['targets'])} ({each['version']})"
+                f"{each.pin} for {', '.join(each.targets)} ({each.version})"
                 for each in built.values()
             }
         )

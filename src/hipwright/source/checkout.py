@@ -8,7 +8,8 @@ from typing import Any, Protocol
 from hipwright import debian_mirror, network
 from hipwright.errors import BadInput, Unreachable, unknown
 from hipwright.files import digest, sha256_of, text_of
-from hipwright.recipe.source import DebianPackage, Source, is_local
+from hipwright.recipe.folder import not_source
+from hipwright.recipe.source import DebianPackage, PackageSource, Source, is_local
 from hipwright.runner import Runner
 from hipwright.secrets import public_url
 from hipwright.source import archive, git, patching
@@ -232,3 +233,21 @@ def open_checkout(
         raise BadInput("--commit needs a git repository, and this pin has none", "Add --source.")
     commit = _remote_commit(runner, url, revision or source.commit or "HEAD")
     return GitCheckout(runner, url, commit, source.branch, source.submodules)
+
+
+def open_package_checkout(runner: Runner, source: PackageSource) -> Checkout:
+    if source.folder:
+        folder = Path(source.folder)
+        return FolderCheckout(folder, (*_own_folders(runner, folder), *not_source(folder)))
+    if not source.git or source.commit:
+        return open_checkout(runner, source)
+    kind, name = ("tag", source.tag) if source.tag else ("branch", str(source.branch))
+    refs = git.Mirror(runner, source.git).remote_refs()
+    prefix = "refs/tags/" if source.tag else "refs/heads/"
+    # An annotated tag is an object of its own, and the entry with ^{} has its commit.
+    if not (commit := refs.get(f"{prefix}{name}^{{}}") or refs.get(prefix + name)):
+        names = {e.removeprefix(prefix).removesuffix("^{}") for e in refs if e.startswith(prefix)}
+        raise unknown(f"{kind} of {public_url(source.git)}", name, sorted(names))
+    return GitCheckout(
+        runner, source.git, commit, source.branch, source.submodules, asked_for={kind: name}
+    )

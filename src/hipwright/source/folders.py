@@ -39,6 +39,11 @@ class Folders:
         return self.tools / "admission.socket"
 
     @property
+    def prefix(self) -> Path:
+        """Where a library is installed."""
+        return self.top / "prefix"
+
+    @property
     def shadow(self) -> Path:
         return self.top / "rocm"
 

@@ -73,6 +73,8 @@ class GitCheckout:
     """The clone's uncommitted paths."""
     moved: Mapping[str, str] = field(default_factory=dict)
     """Submodules to take at another commit than their parent names."""
+    asked_for: Mapping[str, str] = field(default_factory=dict)
+    """The tag or the branch that led to the commit."""
 
     def _top(self) -> Repository:
         top = Repository("", git.Mirror(self.runner, self.url), self.commit)
@@ -152,6 +154,7 @@ class GitCheckout:
             "kind": "git",
             "url": public_url(self.url),
             "commit": self.commit,
+            **self.asked_for,
             "submodules": {
                 each.path: {"url": public_url(each.mirror.url), "commit": each.commit}
                 for each in self._repositories[1:]

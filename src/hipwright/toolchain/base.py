@@ -125,6 +125,14 @@ class View:
     def with_path(self, folder: Path) -> "View":
         return self.adding(PATH=f"{self.path(folder)}:{self.environment['PATH']}")
 
+    def searching(self, /, **first: str) -> "View":
+        """Put a value in front of what each of these lists of folders has."""
+        joined = {
+            name: ":".join(filter(None, (value, self.environment.get(name))))
+            for name, value in first.items()
+        }
+        return self.adding(**joined)
+
     def online(self) -> "View":
         """With the network, and the user's proxies, package index and certificates."""
         view = replace(self, network=True).adding(**proxies(), **from_user(*_INDEX_VARIABLES))

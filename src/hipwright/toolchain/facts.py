@@ -24,6 +24,8 @@ class Facts(Model):
     host_family: str
     openmp_clang: str = ""
     """The clang behind hipcc, if it can compile host code with OpenMP."""
+    without_hipcc: dict[str, str] = {}
+    """The variables with which CMake's HIP language finds hipcc's clang and device libraries."""
     python: str
     glibc: str
     ccache: str

@@ -1,4 +1,7 @@
-"""From a recipe to the toolchain of its kind."""
+"""From a recipe to the toolchain of its kind, and all that tells the kinds apart."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from hipwright.recipe.toolchain import ToolchainRecipe
 from hipwright.runner import Runner
@@ -9,12 +12,28 @@ from hipwright.toolchain.mends import mended_environment
 from hipwright.toolchain.rootfs import RootfsToolchain
 
 
+@dataclass(frozen=True)
+class ToolchainKind:
+    open: Callable[[Runner, ToolchainRecipe], Toolchain]
+    is_this_machine: bool = False
+    """Its files are the machine's own. So nothing is made, and they may hold no ROCm."""
+    has_own_network: bool = False
+    """A port that is forwarded into it does not arrive on its loopback."""
+
+
+_KINDS = {
+    "rootfs": ToolchainKind(RootfsToolchain),
+    "container": ToolchainKind(ContainerToolchain, has_own_network=True),
+    "host": ToolchainKind(lambda _, recipe: HostToolchain(recipe), is_this_machine=True),
+}
+
+
+def kind_of(recipe: ToolchainRecipe) -> ToolchainKind:
+    return _KINDS[recipe.kind]
+
+
 def open_toolchain(runner: Runner, recipe: ToolchainRecipe) -> Toolchain:
-    if recipe.kind == "rootfs":
-        return RootfsToolchain(runner, recipe)
-    if recipe.kind == "container":
-        return ContainerToolchain(runner, recipe)
-    return HostToolchain(recipe)
+    return kind_of(recipe).open(runner, recipe)
 
 
 def run_settings(toolchain: Toolchain) -> dict[str, str]:

@@ -55,6 +55,20 @@ def with_requirements(
     return view.adding(Mount(folder, "env", writable=False)).with_path(folder / "bin"), made
 
 
+def with_prefix(view: View, mount: Mount) -> View:
+    """Have CMake, compilers and the loader look in an installed library before anywhere else."""
+    view = view.adding(mount)
+    top = view.path(mount.host)
+    first = {
+        "CMAKE_PREFIX_PATH": top,
+        "CPATH": f"{top}/include",
+        "LIBRARY_PATH": f"{top}/lib",
+        "LD_LIBRARY_PATH": f"{top}/lib",
+        "PKG_CONFIG_PATH": f"{top}/lib/pkgconfig",
+    }
+    return view.searching(**first).with_path(mount.host / "bin")
+
+
 def make_shadow(
     runner: Runner, view: View, facts: Facts, patches: Sequence[Patch], folder: Path
 ) -> None:

@@ -106,7 +106,7 @@ def _relink(path: Path, links: Linkage, names: dict[str, str], search_path: Iter
 def _named_apart(copy: Path) -> Path:
     """With its digest in its name, no other library of that name is taken for it."""
     copy.chmod(0o755)
-    if not _SHARED_WITH_ROCM.match(copy.name):
+    if not (_SHARED_WITH_ROCM.match(copy.name) or ROCM.match(copy.name)):
         stem, dot, rest = copy.name.partition(".")
         copy = copy.rename(copy.with_name(f"{stem}-{sha256_of(copy)[:8]}{dot}{rest}"))
         patchelf(copy, "--set-soname", copy.name)
@@ -129,10 +129,12 @@ def bundle_libraries(
     fetch: Callable[[str, Path], None],
     folder: str = "torch/lib",
     provided: Collection[str] = (),
+    built: Collection[str] = (),
 ) -> Needs:
     """Copy into an unpacked wheel each library that is neither ROCm's nor the base system's.
 
     `located` has the path of each library in the toolchain, and `fetch` copies one from there.
+    Those in `built` are the build's own, and are copied even where ROCm has one of that name.
     """
     needs = Needs()
     home = wheel / folder
@@ -149,7 +151,7 @@ def bundle_libraries(
             in_rocm = rocm_path != "/usr" and place and Path(place).is_relative_to(rocm_path)
             if name in own or name in provided or name in needs.bundled or _BASE_SYSTEM.match(name):
                 continue
-            if in_rocm or ROCM.match(name):
+            if (in_rocm or ROCM.match(name)) and name not in built:
                 needs.rocm_libraries.add(name)
                 continue
             if not place:

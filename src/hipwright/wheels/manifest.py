@@ -5,14 +5,16 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from email import message_from_bytes
+from operator import attrgetter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from hipwright.errors import BadInput
 from hipwright.files import digest, sha256_of, write_json
-from hipwright.recipe.fields import matching
+from hipwright.recipe.fields import Requirement, matching
+from hipwright.recipe.yamlfile import validate
 
 FORMAT = 1
 NAME = "hipwright.json"
@@ -20,10 +22,133 @@ _MAX_BYTES = 64 * 1024**2
 _TargetId = Annotated[str, matching(r"gfx[0-9a-f]{3,4}(:(sramecc|xnack)[+-])*", "a gfx target")]
 
 
-class Targets(BaseModel):
-    """What a manifest says that its wheel was built for."""
+class _Part(BaseModel):
+    """Keeps the keys that a later hipwright adds within the same format."""
 
-    targets: Annotated[list[_TargetId], Field(min_length=1)]
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+
+class AppliedPatch(_Part):
+    name: str = ""
+    reason: str = ""
+    applies_to: str = "source"
+    sha256: str = ""
+    result: str | None = None
+
+
+class BuiltLibrary(_Part):
+    """One that hipwright built before the wheel."""
+
+    name: str
+    version: str | None
+    source: dict[str, Any]
+    edits: dict[str, str]
+    patches: list[AppliedPatch]
+    environment: dict[str, str]
+    cmake: dict[str, str]
+
+
+class ToolchainUsed(_Part):
+    rocm: str = ""
+    compiler_name: str = ""
+    compiler: str = ""
+    host_compiler: str = ""
+    python: str = ""
+    glibc: str = ""
+    identity: str = ""
+    hip_digest: str = ""
+    host_digest: str = ""
+    recipe: dict[str, Any] = {}
+    recipe_key: str = ""
+
+
+class MachineNeeds(_Part):
+    rocm: str = ""
+    rocm_libraries: list[str] = []
+    glibc: str | None = None
+    libstdcxx: str | None = Field(
+        default=None,
+        validation_alias=AliasChoices("libstdc++", "libstdcxx"),
+        serialization_alias="libstdc++",
+    )
+    python: str = ""
+    runtime: Annotated[str, matching(r"[\w.+]+", "a version")] | None = None
+    """The version of hipwright-rocm that a portable wheel needs."""
+
+
+class WheelFile(_Part):
+    name: str = ""
+    sha256: str = ""
+    bytes: int = 0
+
+    @classmethod
+    def of(cls, path: Path) -> "WheelFile":
+        return cls(name=path.name, sha256=sha256_of(path), bytes=path.stat().st_size)
+
+
+class Checked(_Part):
+    """What the verify stage of the wheel's build proved."""
+
+    level: Literal["holds code", "launches", "computes"]
+    simulated: list[str] = []
+    launches: int | None = None
+    not_checked: str | None = None
+    """Why it was not tried on a simulated card."""
+
+
+class Manifest(_Part):
+    """Kinds of wheel differ in their keys, so each has a default, and a reader names its needs."""
+
+    format: int = FORMAT
+    hipwright: str = ""
+    pin: str = ""
+    version: str = ""
+    targets: list[_TargetId] = []
+    profile: str = "release"
+    speedups: bool = True
+    recipe: dict[str, Any] | None = None
+    """torch's pin and patches, whole."""
+    source: dict[str, Any] = {}
+    modified: bool = False
+    edits: dict[str, str] = {}
+    patches: list[AppliedPatch] = []
+    built_libraries: list[BuiltLibrary] = []
+    toolchain: ToolchainUsed = ToolchainUsed()
+    host_compiler: dict[str, str] = {}
+    environment: dict[str, str] = {}
+    cmake: dict[str, str] = {}
+    features_off: list[str] = []
+    missing_kernels: dict[str, list[str]] = {}
+    run_requirements: list[Requirement] = []
+    companion: str | None = None
+    package: str | None = None
+    torch: str | None = None
+    """The version that a companion goes with."""
+    no_gpu_code: str | None = None
+    needs: MachineNeeds = MachineNeeds()
+    bundled: dict[str, str] = {}
+    libraries: dict[str, str] = {}
+    """The sha256 of each ELF file."""
+    packages: list[dict[str, Any]] = []
+    """The distribution's packages that a portable wheel has files of."""
+    supplies: list[str] = []
+    """The symbols of hipwright-rocm's compatibility library."""
+    wheel: WheelFile = WheelFile()
+    checked: Checked | None = None
+    """This and `wheel` are only in the copy beside the wheel."""
+
+    def adding(self, **keys: Any) -> "Manifest":
+        return self.model_copy(update=keys)
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(by_alias=True, exclude_unset=True)
+
+    def require(self, path: Path, *keys: str) -> "Manifest":
+        """A key may be a dotted path."""
+        for key in keys:
+            if not attrgetter(key)(self):
+                raise BadInput(f"{path}: the key '{key}' is missing")
+        return self
 
 
 @contextmanager
@@ -44,23 +169,26 @@ def _info_file(archive: zipfile.ZipFile, name: str) -> bytes:
     raise BadInput(f"{archive.filename} has no {name}", hint)
 
 
-def read_manifest(wheel: Path) -> dict[str, Any]:
-    with _reading(wheel) as archive:
-        manifest = dict(json.loads(_info_file(archive, NAME)))
-    if manifest.get("format") != FORMAT:
+def parse_manifest(content: dict[str, Any], path: Path) -> Manifest:
+    if content.get("format") != FORMAT:
         raise BadInput(
-            f"the manifest of {wheel.name} has format {manifest.get('format')}, "
+            f"the manifest of {path.name} has format {content.get('format')}, "
             f"and this hipwright reads {FORMAT}",
             "Upgrade hipwright.",
         )
-    return manifest
+    return validate(Manifest, content, path)
 
 
-def note_check(wheel: Path, checked: dict[str, Any]) -> None:
+def read_manifest(wheel: Path) -> Manifest:
+    with _reading(wheel) as archive:
+        content = dict(json.loads(_info_file(archive, NAME)))
+    return parse_manifest(content, wheel)
+
+
+def note_check(wheel: Path, checked: Checked) -> None:
     """Say in the copy beside a wheel what its verify stage showed. The wheel stays as it is."""
-    about = {"name": wheel.name, "sha256": sha256_of(wheel), "bytes": wheel.stat().st_size}
-    content = read_manifest(wheel) | {"wheel": about, "checked": checked}
-    write_json(wheel.with_suffix(".json"), content)
+    manifest = read_manifest(wheel).adding(wheel=WheelFile.of(wheel), checked=checked)
+    write_json(wheel.with_suffix(".json"), manifest.as_json())
 
 
 def requirements_of(wheel: Path) -> list[str]:

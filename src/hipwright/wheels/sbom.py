@@ -9,6 +9,7 @@ from urllib.parse import quote
 from packageurl import PackageURL
 
 from hipwright.files import digest, write_json
+from hipwright.wheels.manifest import BuiltLibrary, Manifest, ToolchainUsed
 
 NAME = "sboms/hipwright.cdx.json"
 SPEC_VERSION = "1.6"
@@ -70,44 +71,60 @@ def _source(name: str, source: _Json) -> _Json:
         reference = {"type": "source-distribution", "url": _as_uri(source["url"])}
         hashes = _sha256(source["sha256"])
         return _component("library", "source", name, hashes=hashes, externalReferences=[reference])
+    if source["kind"] == "sdist":
+        project, _, version = re.sub(r"\.(tar\.\w+|tgz|zip)$", "", source["name"]).rpartition("-")
+        purl = PackageURL("pypi", None, project or name, version, {"file_name": source["name"]})
+        hashes = _sha256(source["sha256"])
+        return _component(
+            "library", "source", name, version=version, purl=purl.to_string(), hashes=hashes
+        )
     content = _properties({"folder-digest": source["sha256"]})
     return _component("library", "source", name, properties=content)
 
 
-def _pedigree(name: str, manifest: _Json) -> _Json:
+def _pedigree(name: str, built: Manifest | BuiltLibrary) -> _Json:
     patches = [
         {
             "type": "unofficial",
             "resolves": [
                 {
                     "type": "defect",
-                    "id": each["sha256"],
-                    "name": each["name"],
-                    "description": each["reason"],
+                    "id": each.sha256,
+                    "name": each.name,
+                    "description": each.reason,
                 }
             ],
         }
-        for each in manifest["patches"]
+        for each in built.patches
     ]
-    pedigree: _Json = {"ancestors": [_source(name, manifest["source"])], "patches": patches}
-    if manifest["edits"]:
-        pedigree["notes"] = f"Edited by hand: {', '.join(sorted(manifest['edits']))}"
+    pedigree: _Json = {"ancestors": [_source(name, built.source)], "patches": patches}
+    if built.edits:
+        pedigree["notes"] = f"Edited by hand: {', '.join(sorted(built.edits))}"
     return pedigree
 
 
-def _contents(manifest: _Json) -> list[_Json]:
+def _contents(manifest: Manifest) -> list[_Json]:
     """What is inside the wheel, other than the project's own code."""
-    submodules = manifest["source"].get("submodules", {})
+    submodules = manifest.source.get("submodules", {})
     found = [_repository("submodule", path, where) for path, where in sorted(submodules.items())]
-    paths = {PurePosixPath(path).name: path for path in manifest["libraries"]}
-    for name, copy in sorted(manifest["bundled"].items()):
-        hashes = _sha256(manifest["libraries"][paths[copy]])
+    paths = {PurePosixPath(path).name: path for path in manifest.libraries}
+    for name, copy in sorted(manifest.bundled.items()):
+        hashes = _sha256(manifest.libraries[paths[copy]])
         evidence = {"occurrences": [{"location": paths[copy]}]}
         found.append(_component("library", "bundled", name, hashes=hashes, evidence=evidence))
     return found
 
 
-def _packages(manifest: _Json) -> list[_Json]:
+def _built_libraries(manifest: Manifest) -> list[_Json]:
+    return [
+        _component(
+            "library", "built", each.name, version=each.version, pedigree=_pedigree(each.name, each)
+        )
+        for each in manifest.built_libraries
+    ]
+
+
+def _packages(manifest: Manifest) -> list[_Json]:
     """The distribution's packages that a portable wheel has files of."""
     return [
         _component(
@@ -121,31 +138,31 @@ def _packages(manifest: _Json) -> list[_Json]:
                 {"source": each["source"], "licence-file": each["licence_file"]}
             ),
         )
-        for each in manifest.get("packages", [])
+        for each in manifest.packages
     ]
 
 
-def _needed(manifest: _Json) -> list[_Json]:
+def _needed(manifest: Manifest) -> list[_Json]:
     """What the wheel loads from outside itself."""
     outside = _properties({"bundled": "false"})
-    needs = manifest["needs"]
-    of_rocm = outside + _properties({"rocm": needs["rocm"]})
+    needs = manifest.needs
+    of_rocm = outside + _properties({"rocm": needs.rocm})
     return [
         _component("library", "needed", name, scope="required", properties=of_rocm)
-        for name in sorted(needs["rocm_libraries"])
+        for name in sorted(needs.rocm_libraries)
     ]
 
 
-def _toolchain(about: _Json) -> list[_Json]:
+def _toolchain(about: ToolchainUsed) -> list[_Json]:
     versions = {
-        "ROCm": about["rocm"],
-        about["compiler_name"]: about["compiler"],
-        "host C++ compiler": about["host_compiler"],
-        "Python": about["python"],
-        "glibc": about["glibc"],
+        "ROCm": about.rocm,
+        about.compiler_name: about.compiler,
+        "host C++ compiler": about.host_compiler,
+        "Python": about.python,
+        "glibc": about.glibc,
     }
-    recipe = about["recipe"]
-    facts = {key: about[key] for key in ("identity", "hip_digest", "host_digest")}
+    recipe = about.recipe
+    facts = {key: getattr(about, key) for key in ("identity", "hip_digest", "host_digest")}
     environment = _component(
         "container" if recipe["kind"] == "container" else "platform",
         "toolchain",
@@ -159,29 +176,29 @@ def _toolchain(about: _Json) -> list[_Json]:
     return [environment, *tools]
 
 
-def sbom_of(name: str, manifest: _Json) -> _Json:
+def sbom_of(name: str, manifest: Manifest) -> _Json:
     """It holds no time and nothing random, so that equal builds give equal wheels."""
-    is_compiled = "source" in manifest
+    is_compiled = bool(manifest.source)
     facts = {
-        "pin": manifest.get("pin"),
-        "profile": manifest["profile"],
-        "companion": manifest.get("companion"),
-        "built-against-torch": manifest.get("torch"),
-        "target": manifest["targets"],
-        "feature-off": sorted(manifest.get("features_off", [])),
+        "pin": manifest.pin or None,
+        "profile": manifest.profile,
+        "companion": manifest.companion,
+        "built-against-torch": manifest.torch,
+        "target": manifest.targets,
+        "feature-off": sorted(manifest.features_off),
     }
     wheel = _component(
         "library",
         "wheel",
         name,
-        version=manifest["version"],
-        purl=PackageURL("pypi", None, name, manifest["version"]).to_string(),
+        version=manifest.version,
+        purl=PackageURL("pypi", None, name, manifest.version).to_string(),
         pedigree=is_compiled and _pedigree(name, manifest),
         properties=_properties(facts),
     )
     components = _contents(manifest) + _needed(manifest) if is_compiled else []
-    components += _packages(manifest)
-    maker = _component("application", "tool", "hipwright", version=manifest["hipwright"])
+    components += _built_libraries(manifest) + _packages(manifest)
+    maker = _component("application", "tool", "hipwright", version=manifest.hipwright)
     references = [each["bom-ref"] for each in components]
     content: _Json = {
         "metadata": {
@@ -193,13 +210,13 @@ def sbom_of(name: str, manifest: _Json) -> _Json:
         "dependencies": [{"ref": wheel["bom-ref"], "dependsOn": references}],
     }
     if is_compiled:
-        content["formulation"] = [{"components": _toolchain(manifest["toolchain"])}]
+        content["formulation"] = [{"components": _toolchain(manifest.toolchain)}]
     serial = uuid.uuid5(uuid.NAMESPACE_OID, digest(content))
     head = {"bomFormat": "CycloneDX", "specVersion": SPEC_VERSION, "serialNumber": serial.urn}
     return head | {"version": 1} | content
 
 
-def write_sbom(dist_info: Path, manifest: _Json) -> None:
+def write_sbom(dist_info: Path, manifest: Manifest) -> None:
     """Call it before the wheel is packed, so that RECORD lists the file."""
     project = dist_info.name.partition("-")[0]
     write_json(dist_info / NAME, sbom_of(project, manifest))

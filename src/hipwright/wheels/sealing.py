@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from hipwright.files import remove, sha256_of, write_json
-from hipwright.wheels import manifest
 from hipwright.wheels.libraries import elf_files
+from hipwright.wheels.manifest import NAME, Manifest, WheelFile
 from hipwright.wheels.replacing import make_way
 
 
 def seal(
     unpacked: Path,
-    content: dict[str, Any],
+    manifest: Manifest,
     wheel: Path,
     threads: int,
     warn: Callable[[str], None] | None = None,
@@ -26,14 +25,14 @@ def seal(
 
     (info,) = unpacked.glob("*.dist-info")
     hashes = {str(each.relative_to(unpacked)): sha256_of(each) for each in elf_files(unpacked)}
-    content = content | {"libraries": hashes}
-    write_json(info / manifest.NAME, content)
-    write_sbom(info, content)
+    manifest = manifest.adding(libraries=hashes)
+    write_json(info / NAME, manifest.as_json())
+    write_sbom(info, manifest)
     pack(unpacked, packed := unpacked.with_name(wheel.name), threads)
-    about = {"name": wheel.name, "sha256": sha256_of(packed), "bytes": packed.stat().st_size}
+    beside = manifest.adding(wheel=WheelFile.of(packed))
     if warn:
         make_way(wheel, packed, warn)
-    write_json(wheel.with_suffix(".json"), content | {"wheel": about})
+    write_json(wheel.with_suffix(".json"), beside.as_json())
     packed.replace(wheel)
     remove(wheel.with_suffix(".rejected"))
     return [wheel, wheel.with_suffix(".json")]

@@ -13,14 +13,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from hipwright.errors import BadInput
 from hipwright.recipe.gfx import Target
 from hipwright.recipe.gfx_siblings import OVERRIDE, as_sibling
 from hipwright.wheels import split
 from hipwright.wheels.bundles import ELF_MAGIC, DamagedCode, read_bundles
-from hipwright.wheels.manifest import read_manifest
+from hipwright.wheels.manifest import Manifest, read_manifest
 from hipwright.wheels.tensile import tensile_problems
 
 MAX_FILE_BYTES = 16 * 1024**3
@@ -148,18 +148,18 @@ def _check_members(wheel: zipfile.ZipFile, wanted: Sequence[Target], verdict: Ve
 
 def _check_without_code(path: Path, wanted: Sequence[Target], verdict: Verdict) -> None:
     """Only a companion whose recipe gave a reason may have none. Its targets are its torch's."""
-    about: dict[str, Any] = {}
+    about = Manifest()
     with suppress(BadInput):
         about = read_manifest(path)
-    if path.name.startswith("torch-") or not (about.get("companion") and about.get("no_gpu_code")):
+    if path.name.startswith("torch-") or not (about.companion and about.no_gpu_code):
         verdict.problems.append(
             f"{path.name} holds no AMD GPU code: it is a CPU-only or CUDA build"
         )
         return
-    verdict.no_gpu_code = str(about["no_gpu_code"])
-    built_for = list(map(Target.from_id, about["targets"]))
+    verdict.no_gpu_code = about.no_gpu_code
+    built_for = list(map(Target.from_id, about.targets))
     verdict.problems += [
-        f"{path.name} is built against a torch for {', '.join(about['targets'])}, not {target}"
+        f"{path.name} is built against a torch for {', '.join(about.targets)}, not {target}"
         for target in wanted
         if not target.is_served_by(built_for)
     ]

@@ -81,7 +81,7 @@ def unroll_log(log: Path, tree: Path | None = None, binaries: Sequence[Path] = (
     run = summary_beside(source.path)
     warnings = read_warnings(source)
     sites = sorted(_sites(warnings), key=lambda site: (site.file, site.line))
-    builds = [Build(tree=tree.absolute())] if tree else run.builds
+    builds = [Build(tree=tree.absolute())] if tree else run.trees
 
     notes = source.notes
     origins.forget_files()
@@ -93,7 +93,7 @@ def unroll_log(log: Path, tree: Path | None = None, binaries: Sequence[Path] = (
     for warned, _ in warnings.counts:
         if warned.output:
             outputs[warned.file, warned.line].add(warned.output)
-    binaries = binaries or [*(each.build for each in run.builds if each.build), *run.wheels]
+    binaries = binaries or [*(each.build for each in run.trees if each.build), *run.wheels]
     if sites and binaries:
         from hipwright.analysis.unroll.ranking import add_kernels
 

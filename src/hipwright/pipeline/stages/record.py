@@ -4,14 +4,15 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from hipwright.files import read_state, write_json
 from hipwright.runner import Runner
 
 FORMAT = 1
+T = TypeVar("T")
 
 
 @dataclass
@@ -26,11 +27,12 @@ class StageReport:
 
 
 @dataclass
-class Done:
-    """What a stage leaves: files that have to stay, and facts for later stages."""
+class Done(Generic[T]):
+    """What a stage leaves: files that have to stay, and its result for later stages."""
 
-    outputs: Iterable[Path] = ()
-    facts: dict[str, Any] = field(default_factory=dict)
+    outputs: Iterable[Path]
+    facts: T
+    """A dataclass, a model or a mapping, of values that JSON can hold."""
 
 
 class Stages:
@@ -70,11 +72,12 @@ class Stages:
         if [self._done.pop(name) for name in names if name in self._done]:
             self._save()
 
-    def finish(self, name: str, key: str, done: Done) -> None:
+    def finish(self, name: str, key: str, done: Done[Any]) -> None:
         # Relative paths, so that a workspace can be moved.
         top = self._file.parent
         outputs = {os.path.relpath(path, top): path.stat().st_size for path in done.outputs}
-        entry = {"key": key, "outputs": outputs, "facts": done.facts}
+        facts = vars(done.facts) if is_dataclass(done.facts) else done.facts
+        entry = {"key": key, "outputs": outputs, "facts": dict(facts)}
         if self._done.get(name) != entry:
             self._done[name] = entry
             self._save()
@@ -95,7 +98,7 @@ class Stages:
             f"{name}: {'done already' if report.skipped else f'{report.seconds:.1f} s'}"
         )
 
-    def ensure(self, name: str, key: str, action: Callable[[], Done]) -> bool:
+    def ensure(self, name: str, key: str, action: Callable[[], Done[Any]]) -> bool:
         """True if it was done already."""
         if self.is_done(name, key):
             return True
@@ -104,7 +107,8 @@ class Stages:
         self.finish(name, key, action())
         return False
 
-    def run(self, name: str, key: str, action: Callable[[], Done]) -> dict[str, Any]:
+    def run(self, name: str, key: str, action: Callable[[], Done[T]], kind: Callable[..., T]) -> T:
+        """`kind` makes the result from its stored fields."""
         with self.timed(name) as report:
             report.skipped = self.ensure(name, key, action)
-        return self.facts(name)
+        return kind(**self.facts(name))

@@ -9,6 +9,8 @@ from hipwright.pipeline.context import Sources, Tools
 from hipwright.pipeline.plan import Plan
 from hipwright.pipeline.stages.record import Done, Stages
 from hipwright.process import Command
+from hipwright.recipe.package import PackageRecipe
+from hipwright.recipe.patch import Patch
 from hipwright.runner import Runner
 from hipwright.source.checkout import Checkout
 from hipwright.source.folders import Folders
@@ -18,6 +20,7 @@ from hipwright.source.patching import apply_patch
 from hipwright.source.snapshot import Seen, keeping_times, snapshot
 from hipwright.source.tree import Tree
 from hipwright.toolchain.base import Mount, host_environment
+from hipwright.toolchain.kinds import kind_of
 from hipwright.toolchain.layers import make_shadow
 
 _NAMES = ("checkout", "patch", "hipify")
@@ -27,6 +30,7 @@ _NAMES = ("checkout", "patch", "hipify")
 class SourceStages:
     runner: Runner
     plan: Plan
+    package: PackageRecipe
     folders: Folders
     stages: Stages
     checkout: Checkout
@@ -34,13 +38,16 @@ class SourceStages:
     _patches: dict[str, dict[str, str]] = field(default_factory=dict)
     """The results of each stage's patches."""
 
+    def _patches_on(self, what: str) -> list[Patch]:
+        return self.plan.patches_of(self.package, what)
+
     def _export(self) -> None:
         self.checkout.export(fresh_folder(self.folders.scratch))
 
     def _patch(self, what: str) -> dict[str, str]:
         folder = self.folders.shadow if what == "rocm" else self.folders.scratch
         results = {}
-        for patch in self.plan.patches_on(what):
+        for patch in self._patches_on(what):
             results[patch.name] = apply_patch(folder, patch)
             place = ", laid over ROCm" * (what == "rocm")
             self.runner.note(f"patch {patch.name}{place}: {results[patch.name]}")
@@ -48,7 +55,7 @@ class SourceStages:
 
     def _patch_rocm(self) -> dict[str, str]:
         """Done on every run: it takes a moment, and ROCm may have changed."""
-        patches = self.plan.patches_on("rocm")
+        patches = self._patches_on("rocm")
         if not patches:
             return {}
         if not self.tools:
@@ -62,7 +69,7 @@ class SourceStages:
     def _run_script(self, script: str) -> None:
         scratch = self.folders.scratch
         variables = self.plan.environment() | {"PYTHONDONTWRITEBYTECODE": "1"}
-        if self.tools and self.plan.toolchain.kind != "host":
+        if self.tools and not kind_of(self.plan.toolchain).is_this_machine:
             # The view's PATH has the pin's in it already, behind the build requirements.
             variables.pop("PATH", None)
             view = self.tools.view.adding(Mount(scratch, "src"), **variables).within(scratch)
@@ -109,19 +116,21 @@ class SourceStages:
         return self._open_tree(generated)
 
     def _hipify_key(self, patch_key: str, tree: Tree) -> str:
-        patches = [each.sha256 for each in self.plan.patches_on("hipified")]
+        patches = [each.sha256 for each in self._patches_on("hipified")]
         return digest(patch_key, tree.edits, *patches)
 
     def _run(self) -> Sources:
-        names = [name for name in _NAMES if self.plan.reaches(name)]
-        generated = [each.file for each in self.plan.pin.generate]
+        # Any other package hipifies itself while it builds, and has no generated files.
+        is_torch = self.package.is_torch
+        names = [name for name in (_NAMES if is_torch else _NAMES[:-1]) if self.plan.reaches(name)]
+        generated = [each.file for each in self.plan.pin.generate if is_torch]
         on_rocm: dict[str, str] = {}
         with self.stages.timed("checkout") as report:
             origin = self.checkout.fetch()
             tree = self._open_tree(generated)
             keys = {"checkout": digest(origin, generated)}
             keys["patch"] = digest(
-                keys["checkout"], [(p.name, p.sha256) for p in self.plan.patches_on("source")]
+                keys["checkout"], [(p.name, p.sha256) for p in self._patches_on("source")]
             )
             keys["hipify"] = self._hipify_key(keys["patch"], tree)
             self._patches = {name: self.stages.facts(name) for name in names}
@@ -150,7 +159,7 @@ class SourceStages:
         tree.save()
         self._name_commit(origin)
         for name in names:
-            self.stages.finish(name, keys[name], Done(facts=self._patches[name]))
+            self.stages.finish(name, keys[name], Done((), self._patches[name]))
         if edits := [*origin.get("edits", {}), *tree.edits]:
             self.runner.warn(
                 f"the source has {len(edits)} edits that no commit holds: {', '.join(edits[:5])}"

@@ -10,6 +10,7 @@ from hipwright.pipeline.stages.record import Stages
 from hipwright.runner import Runner
 from hipwright.toolchain.base import Mount, Toolchain, plain_view
 from hipwright.toolchain.facts import check_locks, look_for_rocm, probe
+from hipwright.toolchain.kinds import kind_of
 from hipwright.toolchain.layers import with_requirements
 from hipwright.toolchain.snapshot import create_locked
 
@@ -58,7 +59,7 @@ def prepare_toolchain(
         if (
             plan.until != "toolchain"
             and not plan.reaches("configure")
-            and plan.toolchain.kind == "host"
+            and kind_of(plan.toolchain).is_this_machine
         ):
             found = look_for_rocm(runner, view) if plan.patches_on("rocm") else None
             return Tools(view, view, found) if found else None

@@ -2,10 +2,14 @@
 
 import json
 import math
+import re
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from packaging.utils import parse_wheel_filename
 
 from hipwright.errors import BuildFailed
 from hipwright.files import digest, fresh_folder, remove
@@ -13,11 +17,14 @@ from hipwright.inside import SCRIPTS
 from hipwright.pipeline.card_gates import try_on_cards
 from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.stages.record import Done
-from hipwright.recipe.package import PackageRecipe
+from hipwright.pipeline.stages.results import Verification
+from hipwright.recipe.package import TORCH, PackageRecipe
 from hipwright.toolchain.base import Mount, View
 from hipwright.toolchain.installing import dependencies, install_wheel, with_clean_python
-from hipwright.wheels.manifest import note_check, requirements_of
+from hipwright.wheels.manifest import Checked, note_check, requirements_of
 from hipwright.wheels.verify import verify_wheel
+
+_MODULE = re.compile(r"(?!tests?/)([^\W\d]\w*)(/__init__)?(\.py|(\.(cpython|abi3)[\w-]*)\.so)")
 
 
 def _problems(context: BuildContext, seen: dict[str, Any]) -> list[str]:
@@ -67,7 +74,7 @@ def _on_cards(
     context: BuildContext, view: View, wheel: Path, package: str, own: str = ""
 ) -> dict[str, Any]:
     checked = try_on_cards(context, view, wheel, package, own).summary
-    note_check(wheel, checked)
+    note_check(wheel, Checked(**checked))
     return checked
 
 
@@ -82,13 +89,23 @@ def try_torch(context: BuildContext, view: View, wheel: Path) -> dict[str, Any]:
         return seen | _on_cards(context, view, wheel, "torch", context.plan.pin.gpu_check)
 
 
+def _importing(wheel: Path, companion: PackageRecipe) -> str:
+    """An extension finds torch's libraries only once they are loaded."""
+    with zipfile.ZipFile(wheel) as archive:
+        names = {found[1] for found in map(_MODULE.fullmatch, archive.namelist()) if found}
+    if not names:
+        raise BuildFailed(f"{wheel.name} has no module to import", "Give its recipe a 'check'.")
+    return f"import {', '.join([TORCH] * (TORCH in companion.needs) + sorted(names))}"
+
+
 def try_companion(
     context: BuildContext, view: View, wheel: Path, companion: PackageRecipe
 ) -> dict[str, Any]:
+    project = companion.package or parse_wheel_filename(wheel.name)[0]
     with rejecting(wheel):
-        command = view.command("python", "-c", companion.check)
-        context.runner.execute(command, f"the check of {companion.package}")
-        return _on_cards(context, view, wheel, companion.package)
+        command = view.command("python", "-c", companion.check or _importing(wheel, companion))
+        context.runner.execute(command, f"the check of {project}")
+        return _on_cards(context, view, wheel, project, companion.gpu_check)
 
 
 def clean_python(context: BuildContext) -> View:
@@ -114,6 +131,6 @@ def _try_out(context: BuildContext, wheel: Path) -> dict[str, Any]:
         runner.discard(scratch)
 
 
-def check(context: BuildContext, wheel: Path) -> Done:
+def verify_torch(context: BuildContext, wheel: Path) -> Done[Verification]:
     code_objects = count_code_objects(context, wheel)
-    return Done(facts=_try_out(context, wheel) | {"code_objects": code_objects})
+    return Done((), Verification(**_try_out(context, wheel), code_objects=dict(code_objects)))

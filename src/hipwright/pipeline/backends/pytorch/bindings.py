@@ -49,7 +49,7 @@ def edges_for(graph: Graph, folder: str, headers: str) -> dict[str, Edge]:
 
 def compile_bindings(
     context: BuildContext, objects: Sequence[ninja.Object], python: Python
-) -> Done:
+) -> Done[dict[str, str]]:
     """Its facts give the new library for each old one."""
     context = replace(
         context, tools=replace(context.tools, view=context.tools.view.adding(python.mount))

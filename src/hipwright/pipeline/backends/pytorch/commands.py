@@ -1,14 +1,14 @@
 """The two back ends that PyTorch has had: setup.py, and scikit-build-core from 2.14."""
 
-import re
-from collections.abc import Callable
 from pathlib import Path
 
-from hipwright.errors import BuildFailed
-from hipwright.files import fresh_folder, text_of
+from hipwright.errors import BadInput, BuildFailed
+from hipwright.files import fresh_folder
 from hipwright.inside import SCRIPTS
 from hipwright.pipeline.context import BuildContext
+from hipwright.pipeline.stages.package import only_wheel_in
 from hipwright.process import Command
+from hipwright.recipe.pyproject import read_pyproject
 from hipwright.toolchain.base import View
 
 _SCIKIT_BUILD = "scikit_build_core.build"
@@ -16,9 +16,12 @@ _SCIKIT_BUILD = "scikit_build_core.build"
 
 def uses_scikit_build(tree: Path) -> bool:
     """2.14 still has a setup.py, which only says that it is gone."""
-    file = tree / "pyproject.toml"
-    text = text_of(file.read_bytes()) if file.is_file() else ""
-    if re.search(rf"""^build-backend *= *["']{_SCIKIT_BUILD}["']""", text, re.M):
+    try:
+        backend = read_pyproject(tree).build_system.backend
+    except BadInput as error:
+        # The fault is the source's, and bisect has to be able to blame its commit.
+        raise BuildFailed(error.message) from error
+    if backend == _SCIKIT_BUILD:
         return True
     if not (tree / "setup.py").is_file():
         raise BuildFailed("the source has no setup.py, and does not use scikit-build-core")
@@ -43,17 +46,12 @@ def configuring(context: BuildContext, view: View) -> Command:
     return view.command(context.plan.toolchain.python, "setup.py", "build")
 
 
-def make_wheel(
-    context: BuildContext, view: View, folder: Path, on_line: Callable[[str], None] | None = None
-) -> Path:
+def make_wheel(context: BuildContext, view: View, folder: Path) -> Path:
     folder.mkdir(exist_ok=True)
     if uses_scikit_build(context.folders.tree):
         command = _scikit_build(context, view, view.path(folder))
     else:
         flags = ["--compression=stored", "--dist-dir", view.path(folder)]
         command = view.command(context.plan.toolchain.python, "setup.py", "bdist_wheel", *flags)
-    context.runner.execute(command, "making the wheel", on_line)
-    wheels = list(folder.glob("*.whl"))
-    if len(wheels) != 1:
-        raise BuildFailed(f"the back end exited 0, but it made {len(wheels)} wheels")
-    return wheels[0]
+    context.runner.execute(command, "making the wheel")
+    return only_wheel_in(folder)

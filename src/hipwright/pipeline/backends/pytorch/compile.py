@@ -3,10 +3,8 @@
 import fnmatch
 from collections.abc import Callable, Sequence
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from hipwright.errors import BadInput, BuildFailed, nearest
-from hipwright.files import text_of
 from hipwright.pipeline import ninja
 from hipwright.pipeline.backends.pytorch.leftovers import remove_misled_objects
 from hipwright.pipeline.context import BuildContext
@@ -14,6 +12,7 @@ from hipwright.pipeline.launcher import OBJECTS
 from hipwright.pipeline.ninja import Object
 from hipwright.pipeline.plan import Plan
 from hipwright.pipeline.stages.record import Done
+from hipwright.pipeline.stages.results import Configured
 from hipwright.source.hipify import cuda_origin
 from hipwright.source.outputs import COMPILE
 from hipwright.wheels.verify import Verdict, check_code
@@ -120,23 +119,10 @@ def files_read(context: BuildContext, objects: Sequence[Object]) -> list[str]:
 
 
 def compile_all(
-    context: BuildContext, configured: dict[str, Any], remote: RemoteCompiler | None
-) -> Done:
+    context: BuildContext, configured: Configured, remote: RemoteCompiler | None
+) -> Done[dict[str, str]]:
     # With links in the same round, ninja would order the objects by their library's depth.
-    _make(context, configured["objects"], [[OBJECTS], []], remote)
-    paths = [each["object"] for each in configured["objects"]] + configured["libraries"]
+    _make(context, configured.objects, [[OBJECTS], []], remote)
+    paths = [each["object"] for each in configured.objects] + configured.libraries
     # CMake also describes targets that are not part of the default build.
-    return Done([path for path in map(context.host_path, paths) if path.exists()])
-
-
-def write_messages(context: BuildContext, objects: Sequence[Object], log: Path) -> None:
-    """Add every object's messages to a log, whichever run or cache they came from."""
-    with log.open("a", encoding="utf-8", errors="replace") as stream:
-        for number, each in enumerate(objects, 1):
-            file = context.host_path(each["object"] + ".messages")
-            if file.exists() and (messages := text_of(file.read_bytes()).rstrip("\n")):
-                language = "HIPCC" if each["kind"] == "hip" else "CXX"
-                stream.write(
-                    f"[{number}/{len(objects)}] Building {language} object {each['object']}\n"
-                )
-                stream.write(context.runner.redact(messages) + "\n")
+    return Done([path for path in map(context.host_path, paths) if path.exists()], {})

@@ -17,6 +17,7 @@ from hipwright.pipeline.backends.pytorch.generate import generate
 from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.launcher import adapt_graph, initial_cache
 from hipwright.pipeline.stages.record import Done, Stages
+from hipwright.pipeline.stages.results import Configured
 from hipwright.source.outputs import COMPILE, CONFIGURE, GENERATE, read_journal
 from hipwright.toolchain.base import View
 
@@ -103,7 +104,7 @@ def _run_cmake(context: BuildContext) -> tuple[Graph, set[str]]:
     return graph, {*stated, *(name for _, name in read_journal(reads))}
 
 
-def _configure(context: BuildContext) -> Done:
+def _configure(context: BuildContext) -> Done[Configured]:
     while True:
         graph, read = _run_cmake(context)
         objects = adapt_graph(context, graph)
@@ -114,13 +115,13 @@ def _configure(context: BuildContext) -> Done:
     file, content = context.folders.build / "build.ninja", context.sources.tree.content
     write_text(file, str(graph))
     gate.check_targets(context, objects)
-    facts = {
-        "objects": objects,
-        "read": {name: content[name] for name in sorted(read | sources) if name in content},
-        "libraries": [edge.output for edge in graph.edges if edge.is_link],
-        "missing_kernels": gate.check_library_kernels(context, graph),
-        "features": list(map(asdict, features.find_mismatches(context))),
-    }
+    facts = Configured(
+        objects=objects,
+        read={name: content[name] for name in sorted(read | sources) if name in content},
+        libraries=[edge.output for edge in graph.edges if edge.is_link],
+        missing_kernels=gate.check_library_kernels(context, graph),
+        features=list(map(asdict, features.find_mismatches(context))),
+    )
     return Done([file, context.folders.build / "CMakeCache.txt"], facts)
 
 
@@ -141,7 +142,7 @@ def _key(context: BuildContext, generated: dict[str, str]) -> str:
     )
 
 
-def run_configure(context: BuildContext, stages: Stages) -> dict[str, Any]:
+def run_configure(context: BuildContext, stages: Stages) -> Configured:
     with stages.timed(CONFIGURE) as report:
         _empty_if_settings_changed(context, stages)
         leftovers.remove_altered_outputs(context, stages)
@@ -154,4 +155,4 @@ def run_configure(context: BuildContext, stages: Stages) -> dict[str, Any]:
         report.skipped = stages.ensure(CONFIGURE, key, lambda: _configure(context))
     if not report.skipped:
         stages.forget(COMPILE)
-    return stages.facts(CONFIGURE)
+    return Configured(**stages.facts(CONFIGURE))

@@ -1,15 +1,15 @@
 """Whether CMake did what the pin asks. It drops a feature or ignores a typo, and exits 0."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from hipwright.errors import BuildFailed, nearest
 from hipwright.files import remove, text_of, write_text
 from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.plan import Plan
+from hipwright.pipeline.stages.results import Configured
 
 _SWITCH = re.compile(r"\b(?:USE|BUILD)_\w+")
 _OFF = re.compile(r"0|off|no|false|n|ignore|(.*-)?notfound|", re.I)
@@ -98,11 +98,11 @@ def find_mismatches(context: BuildContext) -> list[Mismatch]:
     return found
 
 
-def _mismatches(configured: Mapping[str, Any]) -> list[Mismatch]:
-    return [Mismatch(**each) for each in configured.get("features", ())]
+def _mismatches(configured: Configured) -> list[Mismatch]:
+    return [Mismatch(**each) for each in configured.features]
 
 
-def check_features(context: BuildContext, configured: Mapping[str, Any]) -> list[str]:
+def check_features(context: BuildContext, configured: Configured) -> list[str]:
     """Returns the warnings."""
     problems = list(map(str, _mismatches(configured)))
     if problems and context.plan.strict_features:
@@ -116,7 +116,7 @@ def check_features(context: BuildContext, configured: Mapping[str, Any]) -> list
     return problems
 
 
-def features_off(plan: Plan, configured: Mapping[str, Any]) -> list[str]:
+def features_off(plan: Plan, configured: Configured) -> list[str]:
     really = {each.name: each.found for each in _mismatches(configured)}
     dropped = {name for name, found in really.items() if found == "off"}
     return sorted(dropped.union(name for name in plan.features_off if really.get(name) != "on"))

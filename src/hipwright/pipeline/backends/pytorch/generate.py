@@ -8,7 +8,7 @@ from hipwright.source.outputs import GENERATE
 from hipwright.source.snapshot import fingerprint
 
 
-def run_steps(context: BuildContext) -> Done:
+def run_steps(context: BuildContext) -> Done[dict[str, str]]:
     tree, steps = context.sources.tree, context.plan.pin.generate
     with tree.being_built(GENERATE, [each.file for each in steps]):
         for step in steps:
@@ -18,7 +18,7 @@ def run_steps(context: BuildContext) -> Done:
             if not (tree.folder / step.file).is_file():
                 raise BuildFailed(f"the command that generates {step.file} did not write it")
     names = tree.outputs.of(GENERATE)
-    return Done(facts={name: fingerprint(tree.folder / name) for name in names})
+    return Done((), {name: fingerprint(tree.folder / name) for name in names})
 
 
 def generate(context: BuildContext, stages: Stages) -> dict[str, str]:

@@ -1,0 +1,196 @@
+"""Any Python project, built by the back end that its pyproject.toml names, or by its setup.py."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name, parse_wheel_filename
+
+from hipwright.compiler.progress import count_steps
+from hipwright.errors import BadInput, BuildFailed
+from hipwright.files import bytes_of, digest, fresh_folder, text_of
+from hipwright.pipeline import ninja
+from hipwright.pipeline.backends.compilers import building, launching, reporting_messages
+from hipwright.pipeline.backends.hooks import calling_hooks
+from hipwright.pipeline.backends.python_packages import (
+    installed,
+    needed_versions,
+    with_python_packages,
+)
+from hipwright.pipeline.card_gates import card_key
+from hipwright.pipeline.context import BuildContext
+from hipwright.pipeline.stages.package import finish, only_wheel_in
+from hipwright.pipeline.stages.provenance import provenance
+from hipwright.pipeline.stages.record import Done, Stages
+from hipwright.pipeline.stages.results import Compiled, Configured, Packaged, Sealed, Verification
+from hipwright.pipeline.stages.verify import clean_python, count_code_objects, try_companion
+from hipwright.recipe.package import TORCH
+from hipwright.recipe.pyproject import BuildSystem, read_python_project, releases_of_torch
+from hipwright.source.outputs import COMPILE, PACKAGE
+from hipwright.source.snapshot import stamp_of
+from hipwright.toolchain.base import Mount, View
+from hipwright.toolchain.installing import install_wheel
+from hipwright.wheels.manifest import Manifest, content_id, requirements_of
+
+
+@dataclass(frozen=True)
+class _RawWheel:
+    wheel: str
+    requirements: list[str]
+    """All that the build had installed."""
+
+
+def _project_of(requirement: str) -> str:
+    try:
+        return canonicalize_name(Requirement(requirement).name)
+    except InvalidRequirement as error:
+        raise BuildFailed(f"it asks for {requirement!r}, which is no requirement") from error
+
+
+def _restate(info: Path, version: str, needed: Mapping[str, str]) -> None:
+    """Give it the version and its exact needs, which not every back end can be told."""
+    head, gap, description = text_of((info / "METADATA").read_bytes()).partition("\n\n")
+    head = re.sub(r"(?m)^Version: .*", f"Version: {version}", head)
+    head = re.sub(
+        r"\nRequires-Dist: ([\w.-]+).*",
+        lambda found: "" if canonicalize_name(found[1]) in needed else found[0],
+        head,
+    ).rstrip("\n")
+    head += "".join(f"\nRequires-Dist: {name}=={exact}" for name, exact in needed.items())
+    (info / "METADATA").write_bytes(bytes_of(head + (gap or "\n") + description))
+    for folder in filter(Path.exists, (info, info.with_suffix(".data"))):
+        folder.rename(folder.with_name(f"{info.name.partition('-')[0]}-{version}{folder.suffix}"))
+
+
+@dataclass
+class PythonProject:
+    context: BuildContext
+    stages: Stages
+
+    @property
+    def _raw(self) -> Path:
+        return self.context.folders.top / "raw"
+
+    def _requirements(self, asked: Iterable[str]) -> list[str]:
+        """The recipe's own come in the place of the project's for the same package."""
+        package = self.context.package
+        replaced = set(map(_project_of, package.requirements))
+        kept = [each for each in asked if _project_of(each) not in replaced]
+        if TORCH not in package.needs and TORCH in map(_project_of, kept):
+            raise BadInput(
+                "it needs torch to build, and its recipe does not say so",
+                "Add the releases that it fits, such as: torch: '>=2.6'",
+            )
+        return list(dict.fromkeys([*package.requirements, *kept]))
+
+    def _view(self, requirements: Sequence[str]) -> View:
+        context = self.context
+        view = with_python_packages(context, ninja.compiling_view(context), requirements)
+        if not any(each.name == "env" for each in view.mounts):
+            # The programs that pip has installed name this Python in their first line.
+            view = view.adding(*(e for e in clean_python(context).mounts if e.name == "env"))
+        view = view.adding(
+            Mount(self._raw, "raw"),
+            PYTORCH_VERSION=context.torch_version,
+            # In its default, a temporary folder, nothing would ever hit the cache.
+            SKBUILD_BUILD_DIR=view.path(context.folders.build),
+        )
+        view = view.adding(BUILD_VERSION=context.version) if context.version else view
+        return launching(context, view)
+
+    def _run_backend(self, system: BuildSystem) -> list[str]:
+        """Returns the requirements that it had."""
+        runner, requirements = self.context.runner, self._requirements(system.requires)
+        view, on_line = self._view(requirements), partial(count_steps, runner.observer)
+        if not system.backend and (self.context.project / "setup.py").is_file():
+            # PEP 517 leaves this way open, and the hooks' caller needs Python 3.7.
+            flags = ["bdist_wheel", "--compression=stored", "--dist-dir", view.path(self._raw)]
+            command = view.command(self.context.plan.toolchain.python, "setup.py", *flags)
+            runner.execute(command, "making the wheel", on_line)
+            return requirements
+        with calling_hooks(runner, view, system, on_line) as hooks:
+            further = hooks.get_requires_for_build_wheel()
+        view = self._view(requirements := self._requirements([*system.requires, *further]))
+        with calling_hooks(runner, view, system, on_line) as hooks:
+            hooks.build_wheel(view.path(self._raw))
+        return requirements
+
+    def _require_fit(self, wheel: Path) -> None:
+        """A recipe answers for the torch that it names. A folder's code may compute its own."""
+        package = self.context.package
+        if package.source.folder and (releases := releases_of_torch(requirements_of(wheel))):
+            package.model_copy(update={"torch": releases}).require_fit(self.context.torch_release)
+
+    def _compile(self) -> Done[_RawWheel]:
+        context = self.context
+        system = read_python_project(context.project).build_system
+        # setuptools goes by times alone, and would not see another torch or another flag.
+        context.runner.discard(context.folders.build)
+        fresh_folder(self._raw)
+        with building(context, PACKAGE):
+            requirements = self._run_backend(system)
+        self._require_fit(wheel := only_wheel_in(self._raw))
+        return Done([wheel], _RawWheel(wheel.name, requirements))
+
+    def configure(self) -> Configured:
+        """Its back end does that while it compiles."""
+        return Configured()
+
+    def compile(self, configured: Configured) -> Compiled:
+        context = self.context
+        wheels = [content_id(each.path) for each in context.needed_wheels]
+        key = digest(context.inputs_key, context.version, wheels)
+        with reporting_messages(context):
+            self.stages.run(COMPILE, key, self._compile, _RawWheel)
+        return Compiled(key)
+
+    def _finish(self, raw: _RawWheel, manifest: Manifest) -> Done[Sealed]:
+        context = self.context
+        folders = [installed(context, each) for each in context.needed_wheels]
+        return finish(
+            context,
+            self._view(raw.requirements),
+            self._raw / raw.wheel,
+            manifest,
+            provided={file.name for each in folders for file in each.rglob("*.so*")},
+            stamp=lambda info: _restate(info, manifest.version, needed_versions(context)),
+        )
+
+    def package(self, configured: Configured, compiled: Compiled) -> Packaged:
+        raw, package = _RawWheel(**self.stages.facts(COMPILE)), self.context.package
+        project, version, *_ = parse_wheel_filename(raw.wheel)
+        versioned = package.model_copy(update={"version": package.version or version.public})
+        manifest = provenance(replace(self.context, package=versioned)).adding(
+            companion=package.name,
+            package=package.package or project,
+            torch=self.context.torch_version,
+            no_gpu_code=package.no_gpu_code,
+        )
+        key = digest(compiled.key, manifest.as_json())
+        sealed = self.stages.run(PACKAGE, key, lambda: self._finish(raw, manifest), Sealed)
+        return Packaged(key, self.context.wheels / sealed.wheel)
+
+    def _verify(self, wheel: Path) -> Done[Verification]:
+        context = self.context
+        code_objects = count_code_objects(context, wheel, wheel.name)
+        python = clean_python(context)
+        view = with_python_packages(context, python, requirements_of(wheel))
+        scratch = fresh_folder(context.folders.scratch)
+        try:
+            install_wheel(context.runner, python, wheel, scratch, "--no-compile")
+            view = view.adding(Mount(scratch, "companion"))
+            view = view.searching(PYTHONPATH=view.path(scratch))
+            view = view.adding(HOME=view.path(scratch), USER="hipwright")
+            checked = try_companion(context, view, wheel, context.package)
+        finally:
+            context.runner.discard(scratch)
+        return Done((), Verification(**checked, code_objects=code_objects))
+
+    def verify(self, packaged: Packaged) -> Verification:
+        package, wheel = self.context.package, packaged.path
+        checks = (package.check, package.gpu_check, card_key(self.context))
+        key = digest(packaged.key, stamp_of(wheel), *checks)
+        return self.stages.run("verify", key, lambda: self._verify(wheel), Verification)

@@ -1,0 +1,151 @@
+"""torch's stages, for the toolchain's Python and for further ones."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from packaging.utils import parse_wheel_filename
+
+from hipwright.errors import BuildFailed
+from hipwright.files import digest, fresh_folder
+from hipwright.pipeline.backends.pytorch import commands, compile, features
+from hipwright.pipeline.backends.pytorch.bindings import compile_bindings, put_in_bindings
+from hipwright.pipeline.backends.pytorch.compile import RemoteCompiler
+from hipwright.pipeline.backends.pytorch.configure import run_configure
+from hipwright.pipeline.card_gates import card_key, check_libraries
+from hipwright.pipeline.context import BuildContext
+from hipwright.pipeline.messages import write_messages
+from hipwright.pipeline.stages.package import finish
+from hipwright.pipeline.stages.provenance import provenance
+from hipwright.pipeline.stages.record import Done, Stages
+from hipwright.pipeline.stages.results import Compiled, Configured, Packaged, Sealed, Verification
+from hipwright.pipeline.stages.verify import verify_torch
+from hipwright.portable.python import Python
+from hipwright.source.outputs import COMPILE, GENERATE, PACKAGE
+from hipwright.source.snapshot import stamp_of
+from hipwright.toolchain.base import Mount
+from hipwright.wheels.manifest import Manifest
+
+
+def _make_wheel(
+    context: BuildContext, manifest: Manifest, stamp: Callable[[Path], object]
+) -> Done[Sealed]:
+    # setuptools never removes a file from these, so one that left the source would stay in.
+    for stale in (*context.folders.build.glob("lib.*"), *context.folders.build.glob("bdist.*")):
+        context.runner.discard(stale)
+    folder = fresh_folder(context.folders.top / "raw")
+    try:
+        with context.sources.tree.being_built(PACKAGE):
+            raw = commands.make_wheel(context, context.view.adding(Mount(folder, "raw")), folder)
+        if str(parse_wheel_filename(raw.name)[1]) != context.version:
+            raise BuildFailed(
+                f"the back end made {raw.name}, and not version {context.version}",
+                "It has to follow PYTORCH_BUILD_VERSION.",
+            )
+        return finish(context, context.view, raw, manifest, stamp=stamp)
+    finally:
+        context.runner.discard(folder)
+
+
+@dataclass
+class _Packaging:
+    context: BuildContext
+    stages: Stages
+
+    def _stamp(self, info: Path) -> None:
+        pass
+
+    def package(self, configured: Configured, compiled: Compiled) -> Packaged:
+        context = self.context
+        manifest = provenance(context).adding(
+            features_off=features.features_off(context.plan, configured),
+            missing_kernels=configured.missing_kernels,
+        )
+        # The package stage removes what the last one installed, and what it installs has to stay.
+        self.stages.before_work = lambda: None
+        key = digest(compiled.key, manifest.as_json())
+        sealed = self.stages.run(
+            PACKAGE, key, lambda: _make_wheel(context, manifest, self._stamp), Sealed
+        )
+        return Packaged(key, context.wheels / sealed.wheel)
+
+    def verify(self, packaged: Packaged) -> Verification:
+        context, wheel = self.context, packaged.path
+        key = digest(packaged.key, stamp_of(wheel), card_key(context))
+        return self.stages.run("verify", key, lambda: verify_torch(context, wheel), Verification)
+
+
+@dataclass
+class PyTorch(_Packaging):
+    """It configures and compiles once, however many Pythons ask."""
+
+    remote: RemoteCompiler | None = None
+    feature_warnings: list[str] | None = None
+
+    def __post_init__(self) -> None:
+        self.stages.before_work = self.context.sources.tree.remove_installed
+
+    @cached_property
+    def _configured(self) -> Configured:
+        configured = run_configure(self.context, self.stages)
+        self.feature_warnings = features.check_features(self.context, configured)
+        return configured
+
+    def configure(self) -> Configured:
+        return self._configured
+
+    @cached_property
+    def _compiled(self) -> Compiled:
+        context, stages, configured = self.context, self.stages, self._configured
+        plan, objects = context.plan, configured.objects
+        key = digest(
+            context.settings_key,
+            context.version,
+            context.sources.tree.content,
+            plan.pin.generate,
+            stages.facts(GENERATE),
+        )
+        check_libraries(context)
+        wanted = compile.select(plan, objects)
+        compile.require_room(context, objects, wanted)
+        try:
+            if not plan.only:
+                stages.run(
+                    COMPILE,
+                    key,
+                    lambda: compile.compile_all(context, configured, self.remote),
+                    dict,
+                )
+                return Compiled(key)
+            stages.before_work()
+            stages.forget(COMPILE)
+            with stages.timed(COMPILE):
+                made = compile.compile_only(context, objects, wanted, self.remote)
+                read = compile.files_read(context, wanted) if plan.is_probe else []
+            return Compiled(key, made, read)
+        finally:
+            write_messages(context, wanted)
+
+    def compile(self, configured: Configured) -> Compiled:
+        return self._compiled
+
+
+@dataclass
+class FurtherPython(_Packaging):
+    """The same tree, with only the files that include Python.h compiled again."""
+
+    main: PyTorch
+    python: Python
+
+    def configure(self) -> Configured:
+        return self.main.configure()
+
+    def compile(self, configured: Configured) -> Compiled:
+        key = digest(self.main.compile(configured).key, self.python.version)
+        context, objects = self.main.context, configured.objects
+        self.stages.run(COMPILE, key, lambda: compile_bindings(context, objects, self.python), dict)
+        return Compiled(key)
+
+    def _stamp(self, info: Path) -> None:
+        put_in_bindings(self.context, self.stages.facts(COMPILE), info.parent)

@@ -1,0 +1,3 @@
+int launch(unsigned threads);
+
+int launch_one_wave(void) { return launch(64); }
