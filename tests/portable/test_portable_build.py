@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support import HIPWRIGHT, TEST_TOOLCHAIN, commit
+from support import HIPWRIGHT, TEST_TOOLCHAIN, commit, replace_in
 
 from hipwright.cluster.matrix import plan_cells
 from hipwright.compiler.jobs import Jobs
@@ -82,6 +82,11 @@ def test_each_python_gets_wheels_that_need_only_the_runtime(build, project, comp
 
     assert build(*flags).ok().ran == []
     assert build("--until", "package").ok().ran == []
+
+    replace_in(companion, "minor ==", "minor !=")
+    failed = build(*flags)
+    assert (failed.status, failed.json["error"]["message"][:7]) == (1, "sight: ")
+    assert list(map(Path, failed.json["wheels"])) == [own, other, runtime]
 
 
 @pytest.mark.rocm
