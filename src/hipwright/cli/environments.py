@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from invoke import Context
 
+from hipwright.cli import flags as shared
 from hipwright.cli.arguments import JSON_HELP, task
+from hipwright.cli.flags import Flag, Flags, task_with
 from hipwright.cli.output import reporting
 from hipwright.cli.simulating import simulated_target
 from hipwright.cli.wheel_flags import (
@@ -21,16 +23,17 @@ from hipwright.process import become
 if TYPE_CHECKING:
     from hipwright.runner import Runner
 
-_BUILD_HELP = {
-    "build": "Enter the toolchain and the tree of the build that --pin and --gfx name.",
-    "fat": "With --build: the build that has all targets in one wheel.",
-    "toolchain": "With --build: as for build.",
-    "image": "With --build: as for build.",
-    "source": "With --build: as for build.",
-    "commit": "With --build: as for build.",
-    "profile": "With --build: as for build.",
-    "allow_other_versions": "With --build: as for build.",
-}
+_OF_BUILD = (
+    shared.switch(
+        "build", "Enter the toolchain and the tree of the build that --pin and --gfx name."
+    ),
+    shared.FAT.described("With --build: the build that has all targets in one wheel."),
+    *(
+        each.described("With --build: as for build.")
+        for each in (*shared.TOOLCHAIN, shared.SOURCE, shared.COMMIT, shared.PROFILE)
+    ),
+)
+_REPEATABLE = ("gfx", "env", "data", "apt")
 
 
 def _runner(name: str, environment: Mapping[str, str] | None = None) -> "Runner":
@@ -58,36 +61,21 @@ def _build_shell(flags: Mapping[str, Any]) -> NoReturn:
         become(shell_in(context, variables, card))
 
 
-@task(CHOICE_HELP | ENTRY_HELP | _BUILD_HELP, repeatable=["gfx", "env", "data", "apt"])
-def shell(
-    _: Context,
-    wheel: str | None = None,
-    index: str | None = None,
-    pin: str | None = None,
-    gfx: list[str] | None = None,
-    torch: str | None = None,
-    env: list[str] | None = None,
-    data: list[str] | None = None,
-    apt: list[str] | None = None,
-    port: str | None = None,
-    simulate: str | None = None,
-    build: bool = False,
-    fat: bool = False,
-    toolchain: str | None = None,
-    image: str | None = None,
-    source: str | None = None,
-    commit: str | None = None,
-    profile: str | None = None,
-    allow_other_versions: bool = False,
-) -> None:
+@task_with(
+    *(
+        Flag(name, text, "values" if name in _REPEATABLE else "value")
+        for name, text in (CHOICE_HELP | ENTRY_HELP).items()
+    ),
+    *_OF_BUILD,
+)
+def shell(flags: Flags) -> None:
     """Open a shell with a wheel, its ROCm and the GPU, or in a build's toolchain and tree."""
-    flags = dict(locals())
     with reporting(False):
         from hipwright.pipeline.shell import SHELL
 
-        if build:
+        if flags["build"]:
             _build_shell(flags)
-        for name in filter(flags.get, _BUILD_HELP):
+        for name in (each.name for each in _OF_BUILD if flags[each.name]):
             raise BadInput(f"--{name.replace('_', '-')} is for a build's shell", "Add --build.")
         runner = _runner("shell")
         with runner.using_workspace(), runner.pointing_at_log():
