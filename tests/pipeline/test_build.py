@@ -21,6 +21,7 @@ def test_git_to_a_verified_wheel_for_each_target(build, cli, project):
     ]
     assert [cli("verify", "--wheel", each, "--gfx", "gfx803").status for each in wheels] == [1, 0]
     assert first.json["builds"][1]["checked"]["architectures"] == ["gfx803"]
+    assert "cannot be preloaded" not in Path(first.json["log"]).read_text()
 
     manifest = read_manifest(wheels[0])
     assert manifest.source["commit"] == git(project.repo, "rev-parse", "HEAD")

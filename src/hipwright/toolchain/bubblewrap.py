@@ -77,6 +77,10 @@ def command(
         for word in ("--bind" if each.writable else "--ro-bind", str(each.host), each.fixed)
     ]
     outer = [*start(), *root, *mounts, "--chdir", view.cwd]
+    # The host's loader would look for this, to start bubblewrap, and print an error.
+    environment = dict(environment)
+    if preloaded := environment.pop("LD_PRELOAD", None):
+        outer += ["--setenv", "LD_PRELOAD", preloaded]
     last = [*ISOLATION, *["--remount-ro", "/"] * view.read_only]
     if view.terminal:
         # Ctrl-C is for the user's program. It would end bubblewrap, so that ignores it.

@@ -25,7 +25,7 @@ ENGINE_SETTING = "HIPWRIGHT_ENGINE"
 # Each engine's way to say whether it runs without root.
 _ROOTLESS = {"podman": "{{.Host.Security.Rootless}}", "docker": "{{.SecurityOptions}}"}
 # The engine reads these itself, so they cannot reach the container through its environment.
-_ENGINES_OWN = ("PATH", "HOME", "TMPDIR", "USER", "LD_LIBRARY_PATH")
+_ENGINES_OWN = ("PATH", "HOME", "TMPDIR", "USER", "LD_LIBRARY_PATH", "LD_PRELOAD")
 _SHARED_MEMORY = "8g"
 
 
