@@ -60,6 +60,7 @@ def settings_of(plan: Plan) -> str:
         [patch.sha256 for patch in plan.patches],
         plan.targets,
         *["simulated"] * plan.simulate,
+        *(each.model_dump() for each in plan.packages if each.is_library),
     )
 
 
