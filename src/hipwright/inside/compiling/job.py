@@ -121,6 +121,11 @@ class Job:
         }
 
 
+def without_cxx_standard(command: "list[str]") -> "list[str]":
+    """PyTorch passes HIP's flags on to its C files too. gcc ignores this one, and clang stops."""
+    return [each for each in command if not each.startswith(("-std=c++", "-std=gnu++"))]
+
+
 def _leave_journal() -> None:
     """An object in the build folder needs no entry, and gcc has a better use for LD_PRELOAD."""
     if os.environ.pop("HIPWRIGHT_WRITTEN", None):
@@ -140,6 +145,8 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
     command = ["-MD" if each == "-MMD" else each for each in command] + settings[kind]["flags"]
     if (kind, settings[kind]["family"]) == ("hip", "clang"):
         command = passes.with_named_targets(command)
+    if (kind, settings[kind]["family"]) == ("host", "clang") and source.endswith(".c"):
+        command = without_cxx_standard(command)
     output = os.path.abspath(output)
     name = os.path.relpath(output, settings["tree"])
     key = hashlib.sha256(os.fsencode(name)).hexdigest()
