@@ -10,6 +10,7 @@ import pytest
 import yaml
 from support import HIPWRIGHT, TEST_TOOLCHAIN, commit, replace_in
 
+from hipwright import process
 from hipwright.cluster.matrix import plan_cells
 from hipwright.compiler.jobs import Jobs
 from hipwright.portable.python import version_named
@@ -87,6 +88,15 @@ def test_each_python_gets_wheels_that_need_only_the_runtime(build, project, comp
     failed = build(*flags)
     assert (failed.status, failed.json["error"]["message"][:7]) == (1, "sight: ")
     assert list(map(Path, failed.json["wheels"])) == [own, other, runtime]
+
+
+@pytest.mark.rocm
+def test_the_runtime_takes_all_that_clang_needs_for_an_optimised_hip_kernel(in_toolchain):
+    listed = process.capture(in_toolchain.view.script("rocm_files.py", "gfx906"))
+    survey = json.loads(listed.text)
+    assert "sysroot/usr/include/x86_64-linux-gnu/bits/stdio.h" in survey["data"]
+    assert "sysroot/usr/share/hip/version" in survey["data"]
+    assert "llvm/bin/lld" in survey["compiler"]
 
 
 @pytest.mark.rocm

@@ -71,14 +71,22 @@ def clang(*arguments: str, source: str = "") -> str:
 
 def headers(processor: str) -> "dict[str, str]":
     source = "".join(map("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n".format, HEADERS))
-    flags = ["-xhip", "-std=c++17", "--cuda-device-only", "--offload-arch=" + processor]
-    text = clang(*flags, "--rocm-path=/usr", "-nogpulib", "-E", "-", "-o", "-", source=source)
+    flags = ["-xhip", "-std=c++17", "--offload-arch=" + processor, "--rocm-path=/usr", "-nogpulib"]
+    # The C library includes further headers when it is optimised for.
+    text = "\n".join(
+        clang(*flags, side, level, "-E", "-", "-o", "-", source=source)
+        for side in ("--cuda-device-only", "--cuda-host-only")
+        for level in ("-O0", "-O3")
+    )
     read = set(map(os.path.normpath, re.findall(r'^# 1 "(.*)"', text, re.M)))
     found = {"sysroot" + each: each for each in read if each.startswith("/usr/include/")}
     found.update(below("/usr/include/hip", "sysroot/usr/include/hip"))
     # By this file, clang knows which version of libstdc++'s headers to look for.
     marker = os.path.normpath(clang("-print-file-name=crtbegin.o"))
     found["sysroot" + marker] = marker
+    # Without this one it takes HIP for 3.5, and leaves out its own headers for the device.
+    for version in filter(os.path.exists, ["/usr/share/hip/version"]):
+        found["sysroot" + version] = version
     resources = clang("-print-resource-dir")
     place = "llvm/lib/clang/" + os.path.basename(resources)
     found.update(below(resources + "/include", place + "/include"))
@@ -87,7 +95,8 @@ def headers(processor: str) -> "dict[str, str]":
 
 def compiler() -> "dict[str, str]":
     """Debian builds MIOpen 6 without hipRTC, so that it runs clang for each kernel."""
-    names = ("clang", "clang-offload-bundler", "ld.lld")
+    # It links an OpenCL kernel with ld.lld, and a HIP kernel with lld.
+    names = ("clang", "clang-offload-bundler", "ld.lld", "lld")
     found = {"llvm/bin/" + name: clang_folder() + "/" + name for name in names}
     own = clang("-print-resource-dir") + "/amdgcn/bitcode"
     return dict(found, **below(os.environ.get("HIP_DEVICE_LIB_PATH", own), "llvm/bitcode"))
