@@ -90,6 +90,8 @@ def _on_card(context: BuildContext, view: View, card: SimulatedCard) -> Iterator
         settings = run_environment([card.target]) | run_settings(view.toolchain)
         inside = view.adding(Mount(folder, "trial"), **settings).within(folder)
         own = {"HOME": inside.path(folder), "HIPWRIGHT_KERNELS": inside.path(folder / _EXECUTED)}
+        # The wheel is installed without byte code, and each check would compile torch anew.
+        own["PYTHONPYCACHEPREFIX"] = inside.path(folder / "byte code")
         (folder / _EXECUTED).touch()
         inside = card.in_view(inside.adding(**own))
         command = inside.command("timeout", "--kill-after=5", str(_SECONDS_FOR_CHECK), "python")

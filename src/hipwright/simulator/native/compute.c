@@ -8,7 +8,6 @@
 
 /* MIOpen times its candidates, and rejects one that took no time. */
 #define LAUNCH_NS 10000
-#define INSTRUCTIONS_IN_NS 32
 
 static uint64_t launches, instructions;
 
@@ -89,8 +88,8 @@ static enum refusal refusal_of(const struct packet *packet, enum packet_type typ
     return packet->launch.group_bytes > card()->group_memory_bytes ? BAD_GROUP_MEMORY : 0;
 }
 
-/* Returns the time that it is said to take. That is the same in each run, so MIOpen chooses alike.
- */
+/* Returns the time that it is said to take: a nanosecond for each instruction. So MIOpen chooses
+   alike in each run, and for a small problem the kernels that suit a large one. */
 static uint64_t launch(const struct queue *queue, const struct packet *packet, uint64_t index) {
     uint64_t count = 0;
     if (interpret) {
@@ -100,7 +99,7 @@ static uint64_t launch(const struct queue *queue, const struct packet *packet, u
     }
     __atomic_fetch_add(&launches, 1, __ATOMIC_RELAXED);
     __atomic_fetch_add(&instructions, count, __ATOMIC_RELAXED);
-    return LAUNCH_NS + count / INSTRUCTIONS_IN_NS;
+    return LAUNCH_NS + count;
 }
 
 bool compute_advance(struct queue *queue) {
