@@ -126,8 +126,9 @@ def test_the_hipify_era_changes_and_a_patch_is_taken_upstream_or_does_not_fit(re
     )
     repo.add({SCRIPT: HIPIFY, "code.txt": "old\n"})
     culprit = repo.add(BREAK)
-    repo.add({"code.txt": "new\n"}, then=1)
-    edit = {"file": "code.txt", "find": "old\n", "replace": "new\n"}
+    new = "what upstream took over\n"
+    repo.add({"code.txt": new}, then=1)
+    edit = {"file": "code.txt", "find": "old\n", "replace": new}
     write(".", {"patches/p.yaml": json.dumps({"reason": "Why", "edits": [edit]})})
     assert bisect(good=old, patches=["p"]).ok().json["first_bad"] == culprit
 

@@ -106,7 +106,7 @@ def compile_all(runner, tmp_path):
     own = {"family": "hcc", "flags": [], "split": False, "ccache": None}
     settings = {"tree": str(Path.cwd()), "records": ".", "journal": "journal", "cache_down": "down"}
     settings |= {"miss": "./miss", "admission": str(address), "plain": False, "host": own}
-    settings |= {"huge_pages": "huge-pages.so"}
+    settings |= {"huge_pages": "huge-pages.so", "placeholder": "placeholder"}
     launch = [sys.executable, "-BIS", str(SCRIPTS / "launch.py")]
     miss = "#!/bin/sh\nexec '{}' {} '{}' miss settings \"$@\"".format(*launch)
 

@@ -255,7 +255,8 @@ def test_a_simulated_result_is_never_a_run_on_a_gpu(publish, wheel, top, status,
     for _ in range(2):
         publish(file, "--smoke", smoke_result(file, status, simulated="gfx906")).ok()
     assert (proved(top), "not run on a GPU" in page(top)) == ([level], True)
-    assert page(top).count(f"smoke on a simulated gfx906, 2026-01-02; {words}") == 1
+    start = "smoke computed" if status == "passed" else "smoke"
+    assert page(top).count(f"{start} on a simulated gfx906, 2026-01-02; {words}") == 1
     record = json.loads((top / "hipwright-index.json").read_text())
     assert record["indexes"][INDEX][file.name]["runs"] == []
     publish(file, "--smoke", smoke_result(file)).ok()

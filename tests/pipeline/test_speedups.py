@@ -83,3 +83,13 @@ def test_a_benchmark_that_fails_keeps_the_log_with_the_cause(project, rocm_home)
     [log] = rocm_home.glob("logs/*-benchmark-*/build.log")
     assert (ended.returncode, f"log: {log}" in ended.stderr) == (1, True)
     assert "no_such_module" in log.read_text()
+
+
+def test_clang_compiles_a_c_file_that_is_given_the_standard_of_cxx(build, project):
+    """As PyTorch gives HIP's flags to the C files of its bindings."""
+    rules = "enable_language(C)\nadd_library(c_part c.c)\n"
+    rules += "target_compile_options(c_part PRIVATE -std=c++17)\n"
+    lists = (project.repo / "CMakeLists.txt").read_text() + rules
+    commit(project.repo, {"CMakeLists.txt": lists, "c.c": "int c;\n"})
+    built = build("--only", "c.c", environment={"CC": "clang-15", "CXX": "clang++-15"}).ok()
+    assert len(built.json["objects"]) == 1
