@@ -96,7 +96,7 @@ def test_the_runtime_takes_all_that_clang_needs_for_an_optimised_hip_kernel(in_t
     survey = json.loads(listed.text)
     assert "sysroot/usr/include/x86_64-linux-gnu/bits/stdio.h" in survey["data"]
     assert "sysroot/usr/share/hip/version" in survey["data"]
-    assert "llvm/bin/lld" in survey["compiler"]
+    assert {"llvm/bin/lld", "llvm/bin/llvm-objcopy"} <= set(survey["compiler"])
 
 
 @pytest.mark.rocm

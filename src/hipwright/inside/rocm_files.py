@@ -95,8 +95,8 @@ def headers(processor: str) -> "dict[str, str]":
 
 def compiler() -> "dict[str, str]":
     """Debian builds MIOpen 6 without hipRTC, so that it runs clang for each kernel."""
-    # It links an OpenCL kernel with ld.lld, and a HIP kernel with lld.
-    names = ("clang", "clang-offload-bundler", "ld.lld", "lld")
+    # It links an OpenCL kernel with ld.lld. A HIP kernel takes lld, and the bundler with objcopy.
+    names = ("clang", "clang-offload-bundler", "ld.lld", "lld", "llvm-objcopy")
     found = {"llvm/bin/" + name: clang_folder() + "/" + name for name in names}
     own = clang("-print-resource-dir") + "/amdgcn/bitcode"
     return dict(found, **below(os.environ.get("HIP_DEVICE_LIB_PATH", own), "llvm/bitcode"))
