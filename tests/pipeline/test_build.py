@@ -104,7 +104,9 @@ def test_the_cache_hits_in_a_fresh_tree_and_misses_on_each_real_change(
     assert {each: each.read_bytes() for each in records} == records
 
     assert hits(gfx="gfx900") == (False, True)
-    assert hits("--profile", "quick") == (True, False)
+    quick = build("--only", "Scale*", "--only", "Dot.cpp", "--profile", "quick").ok()
+    assert list(quick.journal("passes")["ScaleKernel.hip"]) == ["host"]
+    assert not quick.jobs["Dot.cpp"]
     assert hits(environment={"HIPCC_COMPILE_FLAGS_APPEND": "-ffast-math"}) == (False, True)
     write(project.repo, {"third_party/tinymath/tinymath.h": "#define TINYMATH_SCALE 3\n"})
     replace_in(project.repo / "aten/Config.h.in", "64", "32")
