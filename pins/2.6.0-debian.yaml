@@ -1,10 +1,12 @@
 format: 1
 description: Debian 13's PyTorch 2.6.0 on Debian's ROCm 6.4, with OpenBLAS and torch.distributed.
 verified:
-  level: built
+  level: computed
+  computes_on: [gfx906]
   note: >
-    A whole gfx906 wheel verifies, imports and trains on the CPU. One file was tried for gfx803.
-    Nothing has run on a GPU.
+    A whole gfx906 wheel of the quick profile computes the CPU's values on a simulated card. No
+    release wheel has been built with clang, and no whole wheel for another target. Nothing has run
+    on a GPU.
 version: 2.6.0
 source:
   debian:
