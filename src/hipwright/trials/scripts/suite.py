@@ -9,6 +9,9 @@ from typing import Any
 
 from . import answer, card, load
 
+# A short limit is for each test. Importing a file such as test_ops takes a minute.
+COLLECTING_SECONDS = 600
+
 
 class Journal:
     """A pytest plugin. Each line names a test, and says that it started or how a step ended."""
@@ -23,9 +26,9 @@ class Journal:
         self.stream.write(json.dumps([test, status, seconds, text[-20000:]]) + "\n")
         self.stream.flush()
 
-    def restart_clock(self) -> None:
+    def restart_clock(self, at_least: int = 0) -> None:
         # A thread of its own, which also fires while the main one waits for the GPU.
-        faulthandler.dump_traceback_later(self.timeout, file=self.hang, exit=True)
+        faulthandler.dump_traceback_later(max(self.timeout, at_least), file=self.hang, exit=True)
 
     def pytest_collectreport(self, report: Any) -> None:
         if not report.passed:
@@ -76,7 +79,7 @@ def suite(file: str, done: "list[str]", cpu: bool, timeout: int, sample: "int | 
             timeout,
             lambda items: sample_of(items, sample, cpu) if sample else items,
         )
-        journal.restart_clock()
+        journal.restart_clock(COLLECTING_SECONDS)
         os.chdir("test")
         sys.path.insert(0, os.getcwd())
         # Upstream's helpers parse the command line when they are imported.
