@@ -29,7 +29,10 @@ def test_miopen_is_mended_once_and_keeps_its_size_and_time(runner, tmp_path):
     assert (file.stat().st_size, file.stat().st_mtime) == (len(BROKEN), 5)
     assert (tmp_path / "in another toolchain").read_bytes() == BROKEN
     assert len(runner.observer.lines) == 1
-    assert mended_environment(tmp_path / "root") == {"MIOPEN_DEBUG_GCN_ASM_KERNELS": "0"}
+    assert mended_environment(tmp_path / "root") == {
+        "MIOPEN_DEBUG_GCN_ASM_KERNELS": "0",
+        "MIOPEN_DEBUG_AMD_ROCM_METADATA_ENFORCE": "1",
+    }
 
 
 def test_another_version_is_left_alone(runner, tmp_path):

@@ -18,6 +18,9 @@ mends:
     environment:
       # It has no assembler, and would print an error at each start.
       MIOPEN_DEBUG_GCN_ASM_KERNELS: "0"
+      # On gfx906 and gfx908 its convolution of last resort is in assembly too, so some shapes had
+      # none. With the older metadata format, it takes the one in HIP, as on other cards.
+      MIOPEN_DEBUG_AMD_ROCM_METADATA_ENFORCE: "1"
   - name: rocblas-gfx803-assembly
     package: librocblas4
     version: 6.4.4

@@ -116,7 +116,10 @@ def _repeated_products(torch: Any, device: str, rows: int, inner: int, columns: 
 def convolution(device: str) -> Any:
     torch = start(device)
     layer = torch.nn.Conv2d(16, 32, 3, padding=1)
-    return on_both(device, with_gradients, layer, torch.randn(4, 16, 33, 31))
+    yield from on_both(device, with_gradients, layer, torch.randn(4, 16, 33, 31))
+    # MIOpen asks for no work space for this one, so it needs its kernel of last resort.
+    dilated = torch.nn.Conv3d(1, 1, 4, padding=4, dilation=3)
+    yield from on_both(device, with_gradients, dilated, torch.randn(1, 1, 11, 12, 13))
 
 
 def reduction(device: str) -> Any:
