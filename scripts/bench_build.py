@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from by_hand import CORES, commands_for, configure_by_hand, runner_in, setup_by_hand
+from by_hand import CORES, commands_for, configure_by_hand, plain, runner_in, setup_by_hand
 from same_product import differences
 
 from hipwright.compiler.costs import expected_costs
@@ -108,7 +108,7 @@ class Sampled:
     def _configured_by_hand(self) -> tuple[BuildContext, View, Spent]:
         runner = runner_in(self._folder / "by-hand")
         with measuring() as spent:
-            context, _ = self._stack.enter_context(driver.holding(runner, self._plans[0]))
+            context, _ = self._stack.enter_context(driver.holding(runner, plain(self._plans[0])))
             view = configure_by_hand(context)
         return context, view, spent
 
@@ -167,9 +167,9 @@ class Sampled:
     def run(self, size: int, seed: int) -> tuple[dict[str, Spent], list[str]]:
         context, objects, cold = self._configured(self._plans[0])
         self._draw(context, objects, size, seed)
-        plain, view, baseline = self._configured_by_hand()
+        by_hand, view, baseline = self._configured_by_hand()
         # The two sides take turns, since a machine's speed drifts.
-        turns = self._compile_by_hand(plain, view), self._compile(COLD, context, objects)
+        turns = self._compile_by_hand(by_hand, view), self._compile(COLD, context, objects)
         for theirs, ours in zip(*turns, strict=True):
             baseline, cold = baseline + theirs, cold + ours
         other, others, fixed = self._configured(self._plans[1])
@@ -177,7 +177,7 @@ class Sampled:
         cases = {BASELINE: baseline, COLD: cold, FURTHER: further}
         names = [name for group in self.groups.values() for name in group["sample"]]
         found = {
-            each: differences(context.host_path(each), plain.host_path(each)) for each in names
+            each: differences(context.host_path(each), by_hand.host_path(each)) for each in names
         }
         return cases, [f"{Path(name).name}: {line}" for name in names for line in found[name]]
 
@@ -210,17 +210,17 @@ def whole(folder: Path, pin: str, plans: Sequence[Plan]) -> tuple[dict[str, Spen
     cases, runner = {}, runner_in(folder / "hipwright")
     with (
         measuring() as cases[BASELINE],
-        driver.holding(runner_in(folder / "by-hand"), plans[0]) as (plain, _),
+        driver.holding(runner_in(folder / "by-hand"), plain(plans[0])) as (by_hand, _),
     ):
-        setup_by_hand(plain, "bdist_wheel")
+        setup_by_hand(by_hand, "bdist_wheel")
     cases[COLD], summary = timed_build(runner, pin, plans[0])
     cases[FURTHER], _ = timed_build(runner, pin, plans[1])
     tree = Path(summary["builds"][0]["tree"])
     remove(tree.parent)
     cases[WARM], _ = timed_build(runner, pin, plans[0])
     cases[UNCHANGED], _ = timed_build(runner, pin, plans[0])
-    libraries = (plain.folders.tree / "torch/lib").glob("*.so")
-    return cases, [line for e in libraries for line in differences(e, tree / "torch/lib" / e.name)]
+    libraries = (by_hand.folders.tree / "torch/lib").glob("*.so")
+    return cases, [line for e in libraries for line in differences(tree / "torch/lib" / e.name, e)]
 
 
 def main() -> int:

@@ -1,6 +1,7 @@
 """The benchmarks' baseline: setup.py as it comes, with MAX_JOBS at the core count."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from hipwright.cli.progress import PlainObserver
@@ -8,6 +9,7 @@ from hipwright.compiler.graph import Graph, unescape
 from hipwright.compiler.jobs import resources
 from hipwright.pipeline.backends.pytorch.generate import run_steps
 from hipwright.pipeline.context import BuildContext
+from hipwright.pipeline.plan import Plan
 from hipwright.process import Command
 from hipwright.runner import Runner
 from hipwright.toolchain.base import View
@@ -26,6 +28,11 @@ def runner_in(folder: Path, *borrowed: Area) -> Runner:
     runner = Runner(Workspace(folder), PlainObserver(), "benchmark", {}, usual.area("logs"))
     runner.note(f"log: {runner.log}")
     return runner
+
+
+def plain(plan: Plan) -> Plan:
+    """With the toolchain's own host compiler, whichever the pin asks for."""
+    return replace(plan, speedups=False)
 
 
 def setup_by_hand(context: BuildContext, *arguments: str) -> View:

@@ -1,6 +1,8 @@
-"""Compare two objects or libraries: the machine code of each GPU function, and the exports.
+"""Compare an object or library with a baseline: each GPU function's machine code, and the exports.
 
-Usage: ``same_product.py FILE FILE``
+A weak symbol may be lost, since code that uses one compiles its own copy.
+
+Usage: ``same_product.py FILE BASELINE``
 """
 
 import io
@@ -31,13 +33,13 @@ def gpu_functions(path: Path) -> dict[tuple[str, str], bytes]:
     return found
 
 
-def exports(path: Path) -> set[str]:
-    """The symbols that a library exports, or would if it were linked from this object."""
+def exports(path: Path) -> dict[str, str]:
+    """The binding of each symbol that a library exports, or would if linked from this object."""
     with path.open("rb") as stream:
         elf = ELFFile(stream)
         table = elf.get_section_by_name(".dynsym" if elf["e_type"] == "ET_DYN" else ".symtab")
         return {
-            symbol.name
+            symbol.name: symbol["st_info"]["bind"]
             for symbol in (table.iter_symbols() if table else ())
             if symbol["st_info"]["bind"] != "STB_LOCAL"
             and symbol["st_other"]["visibility"] in ("STV_DEFAULT", "STV_PROTECTED")
@@ -47,13 +49,14 @@ def exports(path: Path) -> set[str]:
         }
 
 
-def differences(one: Path, other: Path) -> list[str]:
-    ours, theirs = gpu_functions(one), gpu_functions(other)
+def differences(path: Path, baseline: Path) -> list[str]:
+    ours, theirs = gpu_functions(path), gpu_functions(baseline)
+    strong = {name for name, binding in exports(baseline).items() if binding == "STB_GLOBAL"}
     return [
         f"machine code of {name} for {target}"
         for target, name in sorted(ours.keys() | theirs.keys())
         if ours.get((target, name)) != theirs.get((target, name))
-    ] + [f"export {name}" for name in sorted(exports(one) ^ exports(other))]
+    ] + [f"lost export {name}" for name in sorted(strong - exports(path).keys())]
 
 
 if __name__ == "__main__":
