@@ -93,3 +93,19 @@ def test_clang_compiles_a_c_file_that_is_given_the_standard_of_cxx(build, projec
     commit(project.repo, {"CMakeLists.txt": lists, "c.c": "int c;\n"})
     built = build("--only", "c.c", environment={"CC": "clang-15", "CXX": "clang++-15"}).ok()
     assert len(built.json["objects"]) == 1
+
+
+def test_clang_keeps_parallel_regions_and_skips_its_slow_pass_over_them(build, project):
+    """Only that pass removes a region that does nothing."""
+    rules = "add_library(regions regions.cpp)\n"
+    rules += "target_compile_options(regions PRIVATE -O2 -fopenmp=libomp)\n"
+    lists = (project.repo / "CMakeLists.txt").read_text() + rules
+    source = "void f() {\n#pragma omp parallel\n{}\n}\n"
+    commit(project.repo, {"CMakeLists.txt": lists, "regions.cpp": source})
+
+    def starts_threads(*flags):
+        clang = {"CC": "clang-15", "CXX": "clang++-15"}
+        [made] = build("--only", "regions.cpp", *flags, environment=clang).ok().json["objects"]
+        return b"__kmpc_fork_call" in Path(made).read_bytes()
+
+    assert (starts_threads(), starts_threads("--no-speedups")) == (True, False)

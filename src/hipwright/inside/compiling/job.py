@@ -126,6 +126,13 @@ def without_cxx_standard(command: "list[str]") -> "list[str]":
     return [each for each in command if not each.startswith(("-std=c++", "-std=gnu++"))]
 
 
+def without_openmp_pass(command: "list[str]") -> "list[str]":
+    """That pass of LLVM reads the whole file again for each function. OpenMP works without it."""
+    has_openmp = any(each.partition("=")[0] == "-fopenmp" for each in command)
+    # With one dash, ccache would take it for -o and a file's name.
+    return command + ["-mllvm", "--openmp-opt-disable"] * has_openmp
+
+
 def _leave_journal() -> None:
     """An object in the build folder needs no entry, and gcc has a better use for LD_PRELOAD."""
     if os.environ.pop("HIPWRIGHT_WRITTEN", None):
@@ -145,8 +152,9 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
     command = ["-MD" if each == "-MMD" else each for each in command] + settings[kind]["flags"]
     if (kind, settings[kind]["family"]) == ("hip", "clang"):
         command = passes.with_named_targets(command)
-    if (kind, settings[kind]["family"]) == ("host", "clang") and source.endswith(".c"):
-        command = without_cxx_standard(command)
+    if (kind, settings[kind]["family"]) == ("host", "clang"):
+        command = without_cxx_standard(command) if source.endswith(".c") else command
+        command = command if settings["plain"] else without_openmp_pass(command)
     output = os.path.abspath(output)
     name = os.path.relpath(output, settings["tree"])
     key = hashlib.sha256(os.fsencode(name)).hexdigest()
