@@ -16,6 +16,7 @@ from hipwright.compiler.costs import (
     Cost,
     expected_costs,
     is_like_shipped,
+    keep_record,
     known_costs,
     shipped_costs,
 )
@@ -60,6 +61,16 @@ def test_a_replay_of_the_real_build_is_within_a_tenth_of_the_best(cores, gib):
     run = forecast(costs, choose_jobs(Resources(cores, "", room, ""), LIGHT_JOB_GIB).count, room)
     assert run.peak_bytes <= room
     assert run.seconds <= 1.1 * lower_bound(costs, cores, room)
+
+
+def test_a_new_file_is_not_taken_for_as_long_as_the_first_ones_of_a_build(tmp_path):
+    host = {name: each.seconds for name, each in shipped_costs().items() if each.kind == "host"}
+    for name in sorted(host, key=host.get)[-30:]:
+        job = {"format": 1, "kind": "host", "source": name, "object": name, "peak_bytes": 1}
+        keep_record(tmp_path, job | {"status": 0, "cached": False, "cpu_seconds": host[name]})
+    new = {"object": "o", "source": "new.cpp", "kind": "host"}
+    expected = expected_costs([new], tmp_path, GIB)["o"].seconds
+    assert expected == pytest.approx(sum(host.values()) / len(host))
 
 
 def test_shipped_times_are_scaled_to_the_machine():

@@ -83,10 +83,12 @@ def expected_costs(
     known = known_costs(recorded)
     for name in () if like_shipped else known.keys() - recorded.keys():
         known[name] = replace(known[name], peak_bytes=unknown_bytes, is_measured=False)
+    # Long jobs go first, so those of an unfinished build alone are far above the mean.
+    typical = known.values() if recorded else ()
     unknown = {
         kind: Cost(
             kind,
-            mean([each.seconds for each in recorded.values() if each.kind == kind] or [guess]),
+            mean([each.seconds for each in typical if each.kind == kind] or [guess]),
             unknown_bytes,
             is_measured=False,
         )
