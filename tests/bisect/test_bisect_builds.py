@@ -1,5 +1,6 @@
 """Bisect on the small project, with the real hipcc."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,33 @@ def test_a_compile_break_takes_one_object_even_if_that_is_renamed(bisect, projec
     assert "undeclared identifier 'valeu'" in found["findings"][0]["text"]
     assert not any("ScaleKernel" in each or "Building CXX" in each for each in logs_of(found))
     assert sum("configure: done already" in each for each in logs_of(found)) >= 1
+
+
+def front_end_only(found):
+    outcomes = (Path(each["log"]).with_name("outcome.json") for each in found["probes"])
+    return [json.loads(each.read_text())["scope"]["front_end"] for each in outcomes]
+
+
+@pytest.mark.parametrize("file", ["aten/cpu/Dot.cpp", "aten/cuda/FillKernel.cu"])
+def test_an_error_of_the_front_end_is_sought_there_and_confirmed_in_full(bisect, project, file):
+    text = (project.repo / file).read_text()
+    commit(project.repo, {file: text + "int unrelated;\n"})
+    culprit = commit(project.repo, {file: text + "int a = missing;\n"})
+    found = bisect("--only", Path(file).name).ok().json
+    assert found["first_bad"] == culprit
+    assert [each["purpose"] for each in found["probes"][-2:]] == ["confirming"] * 2
+    assert front_end_only(found) == [False, True, True, False, False]
+    assert file.replace("cuda/FillKernel.cu", "hip/FillKernel.hip") in found["signature"]["file"]
+
+
+def test_an_error_of_the_back_end_is_sought_in_full(bisect, project):
+    text = (project.repo / "aten/cpu/Dot.cpp").read_text()
+    culprit = commit(project.repo, {"aten/cpu/Dot.cpp": text + 'asm("no_such_instruction");\n'})
+    commit(project.repo, {"README.md": ""})
+    for _ in ("anew", "from the stored probes"):
+        found = bisect("--only", "Dot.cpp").ok().json
+        assert found["first_bad"] == culprit
+        assert not any(front_end_only(found))
 
 
 def test_a_file_that_is_not_there_yet_has_no_break(bisect, project):

@@ -1,7 +1,7 @@
 """One search from start to end: check the ends, narrow the range down, and confirm."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hipwright.bisect.history import History
@@ -42,15 +42,16 @@ class _Hunt:
                 f"the {what} {commit[:12]} {_STATE[verdict]}", f"{hint} Its log is {log}"
             )
 
-    def _side(self, revision: Revision, purpose: str, clean: bool = False) -> Verdict:
+    def _side(self, revision: Revision, scope: Scope, purpose: str, clean: bool = False) -> Verdict:
         """The search looks for the first 'bad'. For a fix, that is the first good commit."""
-        verdict = self.judge.verdict(revision, self.scope, purpose, clean)
+        verdict = self.judge.verdict(revision, scope, purpose, clean)
         return _OPPOSITE[verdict] if self.request.find_fix else verdict
 
     def _confirm(self, found: Revision, parents: list[Revision]) -> None:
-        self.judge.look_ahead(lambda _: (found, *parents), self.scope, clean=True)
+        full = replace(self.scope, front_end=False)
+        self.judge.look_ahead(lambda _: (found, *parents), full, clean=True)
         for revision in (found, *parents):
-            if self._side(revision, "confirming", clean=True) == (
+            if self._side(revision, full, "confirming", clean=True) == (
                 "good" if revision == found else "bad"
             ):
                 raise BuildFailed(
@@ -80,7 +81,7 @@ class _Hunt:
         while (step := search.step(verdicts)).probe:
             left = f"{len(step.candidates)} of {len(parents)} commits left"
             self.judge.look_ahead(lambda count: map(at, search.ahead(verdicts, count)), self.scope)
-            verdicts[step.probe] = self._side(at(step.probe), left)
+            verdicts[step.probe] = self._side(at(step.probe), self.scope, left)
         culprit = Culprit(list(map(history.commit, step.candidates)), prefix.rstrip("/") or None)
         if len(step.candidates) > 1:
             return culprit
@@ -142,6 +143,7 @@ def _search(runner: Runner, request: Request, history: History, judge: Judge) ->
     changes = (history.changes(bases[0], end, False) for end in (old, new))
     renames = (paths for each in changes for files in each.values() for paths in files)
     scope = signature.scope(other_names(signature.file, renames))
+    scope = replace(scope, front_end=judge.is_from_front_end)
     hunt = _Hunt(runner, request, judge, signature, scope)
     hunt.expect(good, "good end", "good", "Give a --good that builds.")
     # Where the older end is on a branch of its own, it says nothing of the fork point.

@@ -41,6 +41,8 @@ class Judge:
     _fresh: set[Path] = field(default_factory=set)
     files_read: set[str] = field(default_factory=set)
     """By the failing source, at the commits where it compiled."""
+    is_from_front_end: bool = False
+    """Whether the compiler's front end alone gives the bad end's error."""
 
     def _note(
         self, revision: Revision, outcome: ProbeResult, verdict: Verdict, purpose: str, reused: bool
@@ -91,12 +93,19 @@ class Judge:
             wanted = f"the log's error ({logged})" if logged else "the command"
             raise BadInput(f"{end} does not fail with {wanted}, but in {own}", log)
         self.result.signature = signature
+        if signature.file:
+            scope = replace(signature.scope(), front_end=True)
+            early, was_stored = self._first_failure(bad, [scope])
+            self.is_from_front_end = signature.is_in(early)
+            outcome = replace(outcome, seconds=outcome.seconds + early.seconds * (not was_stored))
         self._note(bad, outcome, "bad", BAD_END, reused)
         self.runner.note(f"the break is in {signature}")
         return signature
 
     def _verdict_of(self, outcome: ProbeResult) -> Verdict | None:
         assert self.result.signature
+        if outcome.scope.front_end and not self.is_from_front_end:
+            return None
         return self.result.signature.verdict(outcome)
 
     def _known(self, revision: Revision, clean: bool) -> ProbeResult | None:

@@ -30,6 +30,8 @@ class Revision:
 class Scope:
     until: str
     only: tuple[str, ...] = ()
+    front_end: bool = False
+    """Whether the compiler stops after its front end."""
 
     @property
     def needs_compilers(self) -> bool:
@@ -66,7 +68,7 @@ class ProbeResult:
 
     def answers(self, scope: Scope) -> bool:
         """Whether a build of that scope would show nothing new of the commit."""
-        if self.scope == scope or scope.only or self.patches_left_out:
+        if self.scope == scope or scope.only or self.scope.front_end or self.patches_left_out:
             return self.scope == scope
         if self.stage:
             return True

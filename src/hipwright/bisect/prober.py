@@ -204,7 +204,7 @@ class Prober:
         plan = replace(
             self._plan, until="package" if scope.until == "run" else scope.until, only=scope.only
         )
-        plan = replace(plan, seeks_failure=purpose == BAD_END)
+        plan = replace(plan, seeks_failure=purpose == BAD_END, front_end=scope.front_end)
         command = self.command if scope.until == "run" else None
         for attempt in range(1, _TRIES + 1):
             if clean:

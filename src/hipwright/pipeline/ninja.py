@@ -98,6 +98,8 @@ def run(context: BuildContext, to_do: Sequence[Object], rounds: Sequence[Sequenc
     plan, runner, view = context.plan, context.runner, compiling_view(context)
     if context.folders.transfer_cache.exists():
         view = with_transfer_cache(view, context.folders.transfer_cache, read_only=True)
+    if plan.front_end:
+        view = view.adding(HIPWRIGHT_FRONT_END="\n".join(context.in_tree(rounds[-1])))
     costs = costs_of(context, to_do)
     _put_in_order(context, costs)
     estimate = Estimate(runner.observer, {name: each.seconds for name, each in costs.items()})

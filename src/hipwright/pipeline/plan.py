@@ -73,6 +73,8 @@ class Plan:
     """Bisect's builds have a tree of their own, and their `only` may match nothing."""
     seeks_failure: bool = False
     """Bisect builds the bad end to learn which file it will then probe."""
+    front_end: bool = False
+    """The files of `only` are checked by the compiler's front end, and no object is made."""
 
     def reaches(self, stage: str) -> bool:
         last = STAGES.index(self.until)

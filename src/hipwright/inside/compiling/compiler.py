@@ -19,6 +19,8 @@ from .commands import (
     write,
 )
 
+FRONT_END = "front-end"
+
 
 class Compiler:
     def __init__(
@@ -74,12 +76,17 @@ class Compiler:
                 command += ["-Werror=invalid-pch", "-include", header]
             else:
                 command += ["-Xclang", "-include-pch", "-Xclang", self._precompiled(header)]
-        ended, files = self._run(command, value_after("-o", self._command), is_frugal)
+        output = value_after("-o", self._command)
+        if self._part == FRONT_END:
+            command += ["-fsyntax-only"] + ["-Qunused-arguments"] * (self._family != "gcc")
+        ended, files = self._run(command, output, is_frugal)
         if ended.status == 0:
+            if self._part == FRONT_END:
+                write(output, b"ccache keeps only a result that has a file.\n")
             names = set(known + files)
             if header:
                 names -= {os.fsencode(header), os.fsencode(self._precompiled(header))}
-            target = value_after("-MT", self._command) or value_after("-o", self._command)
+            target = value_after("-MT", self._command) or output
             write(value_after("-MF", self._command), make_rule(os.fsencode(target), sorted(names)))
         return ended
 

@@ -12,6 +12,7 @@ import time
 
 from . import edits, passes
 from .commands import Ended, files_read, source_of, take, value_after, write
+from .compiler import FRONT_END
 from .lookups import Lookups, take_note
 
 TYPE_CHECKING = False
@@ -39,6 +40,9 @@ class Job:
         self.peak_bytes = 0
         self.compiles = []  # type: list[dict[str, Any]]
         """One report for each pass that missed the cache."""
+        listed = os.environ.get("HIPWRIGHT_FRONT_END", "").splitlines()
+        self.is_front_end = self._name in listed
+        """Whether the compiler stops after its front end, and leaves no object."""
         take(output + ".cost")
 
     def _storage(self) -> "dict[str, str]":
@@ -72,7 +76,7 @@ class Job:
         return ended
 
     def run(self, part: str, command: "list[str]") -> int:
-        variant = ""
+        variant = "-" + FRONT_END if part == FRONT_END else ""
         while True:
             ended = self._through_cache(part, command, variant)
             messages, note = take_note(ended.messages)
@@ -91,6 +95,11 @@ class Job:
 
     def make(self, command: "list[str]", unit: str, placeholder: str) -> int:
         """ninja would take an object for current that is newer than an edit which it lacks."""
+        if self.is_front_end:
+            try:
+                return self.run(FRONT_END, command)
+            finally:
+                take(self._output)
         while True:
             self.messages, started = b"", edits.now(self._output)
             if self._own["split"]:
@@ -182,7 +191,7 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
     sys.stderr.buffer.write(job.messages)
     with open(settings["journal"], "ab", buffering=0) as journal:
         journal.write(json.dumps(entry).encode() + b"\n")
-    if status == 0 and not entry["cached"]:
+    if status == 0 and not (entry["cached"] or job.is_front_end):
         entry["messages"] = job.messages.decode("utf-8", "replace")
         write(os.path.join(settings["records"], key[:20] + ".json"), json.dumps(entry).encode())
     return status

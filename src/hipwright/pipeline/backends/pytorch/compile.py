@@ -103,6 +103,8 @@ def compile_only(
     # With no target, ninja would build them all.
     if wanted:
         _make(context, objects, [[each["object"] for each in wanted]], remote)
+    if context.plan.front_end:
+        return []
     _check_code(context, wanted)
     return [context.host_path(each["object"]) for each in wanted]
 
