@@ -103,7 +103,7 @@ def run(context: BuildContext, to_do: Sequence[Object], rounds: Sequence[Sequenc
     costs = costs_of(context, to_do)
     _put_in_order(context, costs)
     estimate = Estimate(runner.observer, {name: each.seconds for name, each in costs.items()})
-    headers = Headers(context, costs) if plan.speedups else None
+    headers = Headers(context, costs) if plan.speedups and not plan.front_end else None
 
     def follow(line: str) -> None:
         if name := object_in(line):
