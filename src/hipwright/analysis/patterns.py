@@ -2,14 +2,10 @@
 
 import re
 from functools import cache
-from pathlib import Path
 from typing import Annotated, Any
 
 import re2  # type: ignore[import-untyped]
-import yaml
 from pydantic import AfterValidator
-
-from hipwright.recipe.yamlfile import M, validate
 
 # Compilers colour what they quote and what precedes a colon, which breaks up a longer phrase.
 _COLOUR_BOUNDARY = re.compile(r"[‘’'`\"\[\]]|(?<=:) ")  # noqa: RUF001
@@ -51,9 +47,3 @@ def _searchable(text: str) -> str:
 
 Pattern = Annotated[str, AfterValidator(_linear)]
 FixedText = Annotated[str, AfterValidator(_searchable)]
-
-
-def load_bundled(model: type[M], path: Path) -> M:
-    # The careful loader for users' files would take a third of a second over the bundled ones.
-    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
-    return validate(model, yaml.load(path.read_bytes(), loader), path)

@@ -10,11 +10,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, model_validator
 
-from hipwright.analysis.patterns import FixedText, Pattern, compiled, groups, load_bundled
+from hipwright.analysis.patterns import FixedText, Pattern, compiled, groups
 from hipwright.analysis.wordings import Thing, Wording, about, wordings
 from hipwright.errors import BadInput
 from hipwright.program import as_started
-from hipwright.recipe.yamlfile import Model, Versioned
+from hipwright.recipe.yamlfile import Model, Versioned, load_bundled
 
 BUNDLED = Path(__file__).with_name("rules")
 Role = Literal["cause", "symptom", "notice", "clue"]

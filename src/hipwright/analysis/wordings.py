@@ -8,8 +8,8 @@ from typing import Literal
 import cxxfilt  # type: ignore[import-untyped]
 from pydantic import Field
 
-from hipwright.analysis.patterns import FixedText, Pattern, compiled, groups, load_bundled
-from hipwright.recipe.yamlfile import Model, Versioned
+from hipwright.analysis.patterns import FixedText, Pattern, compiled, groups
+from hipwright.recipe.yamlfile import Model, Versioned, load_bundled
 
 Thing = Literal["symbol", "declaration", "header", "library", "cmake-package", "program", "module"]
 _AFFIXES = re.compile(r"^lib|\..*")

@@ -1,5 +1,6 @@
 """The program: its tasks, and the one check that `invoke` and `hipwright` both pass through."""
 
+import gc
 import io
 import shlex
 import sys
@@ -72,6 +73,8 @@ def checked_command_line(collection: Collection, argv: Sequence[str]) -> list[st
 
 
 def main() -> None:
+    # The default of 700 has the collector walk the imports and a tree's record again and again.
+    gc.set_threshold(50_000)
     collection = tasks()
     sys.argv[1:] = checked_command_line(collection, sys.argv[1:])
     name = "hipwright"

@@ -14,7 +14,7 @@ from hipwright.errors import BadInput, MachineLacks, unknown
 from hipwright.recipe import gfx_nodes
 from hipwright.recipe.fields import Reason
 from hipwright.recipe.gfx_names import CardNames, is_filler
-from hipwright.recipe.yamlfile import Model, Versioned, load
+from hipwright.recipe.yamlfile import Model, Versioned, load_bundled
 
 _Hex = Annotated[int, BeforeValidator(lambda text: int(text, 16))]
 _TARGET_ID = re.compile(r"(?:[\w-]{0,40}amdhsa-+)?(gfx\d[\w-]*)((?: *: *[a-z]+[+-]?)*)")
@@ -102,7 +102,7 @@ class GfxTable(Versioned):
 
 @cache
 def table() -> GfxTable:
-    return load(GfxTable, Path(__file__).with_suffix(".yaml"))
+    return load_bundled(GfxTable, Path(__file__).with_suffix(".yaml"))
 
 
 @dataclass(frozen=True)

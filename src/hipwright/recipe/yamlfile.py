@@ -150,3 +150,9 @@ def validate(model: type[M], content: dict[str, Any], path: Path) -> M:
 
 def load(model: type[M], path: Path) -> M:
     return validate(model, read_mapping(path), path)
+
+
+def load_bundled(model: type[M], path: Path) -> M:
+    # The careful loader for users' files would take a third of a second over the bundled ones.
+    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+    return validate(model, yaml.load(path.read_bytes(), loader), path)

@@ -108,7 +108,6 @@ class PyTorch(_Packaging):
         )
         check_libraries(context)
         wanted = compile.select(plan, objects)
-        compile.require_room(context, objects, wanted)
         try:
             if not plan.only:
                 stages.run(

@@ -41,7 +41,7 @@ def select(plan: Plan, objects: Sequence[Object]) -> list[Object]:
     return [each for each in objects if any(_matches(each["source"], glob) for glob in plan.only)]
 
 
-def require_room(
+def _require_room(
     context: BuildContext, objects: Sequence[Object], wanted: Sequence[Object]
 ) -> None:
     """The pin states the room for a whole build, so scale it by what is still to be compiled."""
@@ -100,6 +100,7 @@ def compile_only(
     wanted: Sequence[Object],
     remote: RemoteCompiler | None,
 ) -> list[Path]:
+    _require_room(context, objects, wanted)
     # With no target, ninja would build them all.
     if wanted:
         _make(context, objects, [[each["object"] for each in wanted]], remote)
@@ -123,6 +124,7 @@ def files_read(context: BuildContext, objects: Sequence[Object]) -> list[str]:
 def compile_all(
     context: BuildContext, configured: Configured, remote: RemoteCompiler | None
 ) -> Done[dict[str, str]]:
+    _require_room(context, configured.objects, configured.objects)
     # With links in the same round, ninja would order the objects by their library's depth.
     _make(context, configured.objects, [[OBJECTS], []], remote)
     paths = [each["object"] for each in configured.objects] + configured.libraries
