@@ -18,6 +18,7 @@ from hipwright.compiler.costs import (
     is_like_shipped,
     keep_record,
     known_costs,
+    seconds_after,
     shipped_costs,
 )
 from hipwright.compiler.jobs import LIGHT_JOB_GIB, Jobs, Resources, choose_jobs
@@ -71,6 +72,14 @@ def test_a_new_file_is_not_taken_for_as_long_as_the_first_ones_of_a_build(tmp_pa
     new = {"object": "o", "source": "new.cpp", "kind": "host"}
     expected = expected_costs([new], tmp_path, GIB)["o"].seconds
     assert expected == pytest.approx(sum(host.values()) / len(host))
+
+
+def test_a_further_target_is_not_expected_to_compile_the_host_files_again(tmp_path):
+    costs = {"old.o": Cost("host", 9, 1), "new.o": Cost("host", 9, 1), "gpu.o": Cost("hip", 9, 1)}
+    for name in ("old.o", "gpu.o"):
+        keep_record(tmp_path, {"object": f"build/{name}", "status": 0, "cached": False})
+    seconds = seconds_after(costs, [tmp_path])
+    assert (seconds["old.o"] < 1, seconds["new.o"], seconds["gpu.o"]) == (True, 9, 9)
 
 
 def test_shipped_times_are_scaled_to_the_machine():

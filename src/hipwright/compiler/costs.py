@@ -15,6 +15,7 @@ _RECORD_FORMAT = 1
 MIB = 1024**2
 SHIPPED = Path(__file__).with_name("costs.csv")
 _FILES_TO_KNOW_PACE = 20
+_SECONDS_OF_A_HIT = 0.15
 _TYPICAL_SECONDS = {"hip": 15.0, "host": 6.0}
 
 
@@ -49,11 +50,14 @@ def recorded_costs(records: Path) -> dict[str, Cost]:
     return {job["source"]: Cost(job["kind"], job["cpu_seconds"], job["peak_bytes"]) for job in jobs}
 
 
+def _record_name(built: str) -> str:
+    return f"{hashlib.sha256(bytes_of(built)).hexdigest()[:20]}.json"
+
+
 def keep_record(records: Path, job: dict[str, Any]) -> None:
     """For a job that another machine ran. The launcher keeps this machine's."""
     if job["status"] == 0 and not job["cached"]:
-        name = hashlib.sha256(bytes_of(job["object"])).hexdigest()[:20]
-        write_json(records / f"{name}.json", job, indent=None)
+        write_json(records / _record_name(job["object"]), job, indent=None)
 
 
 def pace_of(recorded: Mapping[str, Cost]) -> float | None:
@@ -95,3 +99,14 @@ def expected_costs(
         for kind, guess in _TYPICAL_SECONDS.items()
     }
     return {each["object"]: known.get(each["source"], unknown[each["kind"]]) for each in objects}
+
+
+def seconds_after(costs: Mapping[str, Cost], builds: Iterable[Path]) -> dict[str, float]:
+    """The cache has the host files that these builds, for any target, have records of."""
+    made = {each.name for records in builds for each in records.iterdir()}
+    return {
+        name: _SECONDS_OF_A_HIT
+        if each.kind == "host" and _record_name(f"build/{name}") in made
+        else each.seconds
+        for name, each in costs.items()
+    }

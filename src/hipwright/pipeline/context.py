@@ -21,6 +21,7 @@ from hipwright.toolchain.base import Mount, View
 from hipwright.toolchain.debian_layer import with_debian_packages
 from hipwright.toolchain.facts import Facts
 from hipwright.toolchain.layers import with_prefix
+from hipwright.wheels.naming import targets_slug
 
 OBJECT_FORMAT = 2
 """Objects and cache entries of format 1 may be stale, so they are never used."""
@@ -135,6 +136,11 @@ class BuildContext:
         )
         folder.mkdir(exist_ok=True)
         return folder
+
+    @property
+    def records_of_other_targets(self) -> list[Path]:
+        start, _, profile = self.records.name.rpartition(targets_slug(self.plan.targets)[:100])
+        return [e for e in self.records.parent.glob(f"{start}gfx*{profile}") if e != self.records]
 
     def _onto_shadow(self, view: View) -> View:
         """Point every variable that names a place in ROCm at the patched stand-in."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from hipwright import process
-from hipwright.compiler.costs import Cost, expected_costs, is_like_shipped
+from hipwright.compiler.costs import Cost, expected_costs, is_like_shipped, seconds_after
 from hipwright.compiler.graph import Graph
 from hipwright.compiler.progress import Estimate, object_in
 from hipwright.compiler.schedule import best_order, cheapest_first
@@ -102,7 +102,7 @@ def run(context: BuildContext, to_do: Sequence[Object], rounds: Sequence[Sequenc
         view = view.adding(HIPWRIGHT_FRONT_END="\n".join(context.in_tree(rounds[-1])))
     costs = costs_of(context, to_do)
     _put_in_order(context, costs)
-    estimate = Estimate(runner.observer, {name: each.seconds for name, each in costs.items()})
+    estimate = Estimate(runner.observer, seconds_after(costs, context.records_of_other_targets))
     headers = Headers(context, costs) if plan.speedups and not plan.front_end else None
 
     def follow(line: str) -> None:
