@@ -1,6 +1,8 @@
 """The real pytest and hipwright's real script, on a small suite laid out like upstream's."""
 
+import json
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -8,7 +10,7 @@ import yaml
 from stand_ins import python_with_torch
 from support import write
 
-from hipwright.trials.suite import Case, select_files
+from hipwright.trials.suite import Case, _run_file, select_files
 
 START = "import os, resource, time, unittest, torch\n"
 START += "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))\nclass TestOps(unittest.TestCase):\n"
@@ -75,6 +77,21 @@ def test_a_hang_costs_one_test(suite):
     assert (result.json["counts"]["known"], result.json["counts"]["passed"]) == (1, 1)
     message = ElementTree.parse("out.xml").find(".//skipped").get("message")
     assert message == "known failure: no result within 2 s"
+
+
+@pytest.mark.parametrize(
+    ("simulated", "statuses"), [("gfx906", ["not simulated"] * 12), (None, ["error"] * 11)]
+)
+def test_only_a_real_card_gives_a_file_up_after_ten_slow_tests(tmp_path, simulated, statuses):
+    def run(script, done, **_):
+        if len(done) == 12:
+            return SimpleNamespace(answer=0)
+        step = json.dumps([f"test_{len(done)}", "started", 0, ""])
+        write(tmp_path, {"journal.jsonl": f"{step}\n", "hang.txt": "Timeout"})
+        return SimpleNamespace(answer=None, failure=SimpleNamespace(status="aborted"))
+
+    card = SimpleNamespace(folder=tmp_path, python=SimpleNamespace(simulated=simulated), run=run)
+    assert [each.status for each in _run_file(card, "test_ops.py", False, 1, None)] == statuses
 
 
 def test_a_run_in_which_nothing_passed_fails(suite):

@@ -108,7 +108,8 @@ def _run_file(
     """After a crash or a hang, a new process goes on with the next test."""
     cases: dict[str, Case] = {}
     journal, hang = environment.folder / "journal.jsonl", environment.folder / "hang.txt"
-    for _ in range(_MOST_CRASHES):
+    crashes = 0
+    while crashes < _MOST_CRASHES:
         journal.write_text("")
         hang.write_text("")
         outcome = environment.run(
@@ -128,6 +129,7 @@ def _run_file(
         is_beyond_card = stack or (outcome.failure and outcome.failure.status == VOID)
         status = VOID if is_beyond_card and running and environment.python.simulated else "error"
         cases[running or file] = Case(running or file, status, text=text)
+        crashes += status != VOID
         if not running:
             break
     else:

@@ -71,6 +71,9 @@ def suite(file: str, done: "list[str]", cpu: bool, timeout: int, sample: "int | 
     if cpu:
         os.environ["PYTORCH_TESTING_DEVICE_ONLY_FOR"] = "cpu"
         os.environ["CUDA_VISIBLE_DEVICES"] = os.environ["HIP_VISIBLE_DEVICES"] = "-1"
+    elif sample:
+        # It holds only the card's tests, and making the CPU's would take as long again.
+        os.environ["PYTORCH_TESTING_DEVICE_ONLY_FOR"] = "cuda"
     with open("journal.jsonl", "w") as stream, open("hang.txt", "w") as hang:
         journal = Journal(
             stream,
