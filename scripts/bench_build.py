@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from by_hand import CORES, commands_for, configure_by_hand, plain, runner_in, setup_by_hand
+from by_hand import CORES, commands_for, configure_by_hand, runner_in, setup_by_hand, tree_by_hand
 from same_product import differences
 
 from hipwright.compiler.costs import expected_costs
@@ -106,9 +106,10 @@ class Sampled:
         return context, objects, spent
 
     def _configured_by_hand(self) -> tuple[BuildContext, View, Spent]:
-        runner = runner_in(self._folder / "by-hand")
         with measuring() as spent:
-            context, _ = self._stack.enter_context(driver.holding(runner, plain(self._plans[0])))
+            context = self._stack.enter_context(
+                tree_by_hand(self._folder / "by-hand", self._plans[0])
+            )
             view = configure_by_hand(context)
         return context, view, spent
 
@@ -210,7 +211,7 @@ def whole(folder: Path, pin: str, plans: Sequence[Plan]) -> tuple[dict[str, Spen
     cases, runner = {}, runner_in(folder / "hipwright")
     with (
         measuring() as cases[BASELINE],
-        driver.holding(runner_in(folder / "by-hand"), plain(plans[0])) as (by_hand, _),
+        tree_by_hand(folder / "by-hand", plans[0]) as by_hand,
     ):
         setup_by_hand(by_hand, "bdist_wheel")
     cases[COLD], summary = timed_build(runner, pin, plans[0])

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from by_hand import CORES, commands_for, configure_by_hand, plain, runner_in
+from by_hand import CORES, commands_for, configure_by_hand, runner_in, tree_by_hand
 
 from hipwright import process
 from hipwright.cli.build_flags import plans_from
@@ -31,8 +31,7 @@ def with_hipwright(folder: Path, plan: Plan) -> tuple[list[str], dict[str, Any]]
 
 
 def killed_by_hand(folder: Path, plan: Plan, objects: list[str]) -> int:
-    holding = driver.holding(runner_in(folder), plain(plan))
-    with holding as (context, _), ThreadPoolExecutor(CORES) as pool:
+    with tree_by_hand(folder, plan) as context, ThreadPoolExecutor(CORES) as pool:
         ended = pool.map(
             process.capture, commands_for(context, configure_by_hand(context), objects)
         )

@@ -1,12 +1,14 @@
 """The benchmarks' baseline: setup.py as it comes, with MAX_JOBS at the core count."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from hipwright.cli.progress import PlainObserver
 from hipwright.compiler.graph import Graph, unescape
 from hipwright.compiler.jobs import resources
+from hipwright.pipeline import driver
 from hipwright.pipeline.backends.pytorch.generate import run_steps
 from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.plan import Plan
@@ -30,9 +32,11 @@ def runner_in(folder: Path, *borrowed: Area) -> Runner:
     return runner
 
 
-def plain(plan: Plan) -> Plan:
+@contextmanager
+def tree_by_hand(folder: Path, plan: Plan) -> Iterator[BuildContext]:
     """With the toolchain's own host compiler, whichever the pin asks for."""
-    return replace(plan, speedups=False)
+    with driver.holding(runner_in(folder), replace(plan, speedups=False)) as (context, _):
+        yield context
 
 
 def setup_by_hand(context: BuildContext, *arguments: str) -> View:
