@@ -15,7 +15,7 @@ def torchvision(device: str) -> Any:
 
     def compute(image: Any, regions: Any, scores: Any, shifts: Any, weights: Any) -> Any:
         results = {
-            "roi_align": ops.roi_align(image, [regions], (5, 5), sampling_ratio=2),
+            "roi_align": ops.roi_align(image, [regions], (4, 4), sampling_ratio=2),
             "roi_pool": ops.roi_pool(image, [regions], (2, 2)),
             "ps_roi_align": ops.ps_roi_align(image, [regions], (2, 2), sampling_ratio=2),
             "ps_roi_pool": ops.ps_roi_pool(image, [regions], (2, 2)),
@@ -30,7 +30,9 @@ def torchvision(device: str) -> Any:
         return results
 
     image, scores = torch.randn(1, 4, 32, 32), torch.randperm(64).float()
-    shifts, weights = torch.rand(1, 18, 30, 30), torch.randn(2, 4, 3, 3)
+    # The places that are sampled are then exact in float16.
+    shifts = torch.randint(1, 16, (1, 18, 30, 30)).float() / 16
+    weights = torch.randn(2, 4, 3, 3)
     return on_both(device, compute, image, boxes, scores, shifts, weights)
 
 

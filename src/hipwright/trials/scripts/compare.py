@@ -8,6 +8,8 @@ from . import card
 # float32 keeps 7 digits, and long sums lose one or two. Half precision keeps 3.
 FLOAT32 = 1e-4
 FLOAT16 = 5e-3
+# For a computation that rounds to half precision at each of its steps.
+FLOAT16_STEPS = 2e-2
 
 
 class Skip(Exception):
@@ -24,7 +26,7 @@ def deviation(got: "list[float]", wanted: "list[float]") -> float:
 def verdict(check: Any, device: str) -> "dict[str, Any]":
     """For each thing that it computes, a check yields a name, result, reference and limit."""
     try:
-        results = list(check(device))
+        rows = [(name, deviation(got, wanted), limit) for name, got, wanted, limit in check(device)]
     except Skip as reason:
         return {"status": "skipped", "detail": str(reason)}
     if card.simulated() and not card.launches():
@@ -32,7 +34,6 @@ def verdict(check: Any, device: str) -> "dict[str, Any]":
     if card.is_void():
         detail = "launches: " + str(card.launches()) + "; no value was compared"
         return {"status": "not simulated", "detail": detail, "launches": card.launches()}
-    rows = [(name, deviation(got, wanted), limit) for name, got, wanted, limit in results]
     name, found, limit = max(rows, key=lambda row: row[1] / row[2])
     words = ("error", format(found, ".1e"), "in", name + "; the limit is", format(limit, ".0e"))
     detail = " ".join(words) if found < math.inf else name + " is not finite or has another size"

@@ -1,10 +1,11 @@
 """The checks of torch. The reference is the same computation on the CPU, in float64."""
 
 import copy
+import itertools
 from typing import Any
 
 from . import card, load
-from .compare import FLOAT16, FLOAT32, Skip
+from .compare import FLOAT16, FLOAT16_STEPS, FLOAT32, Skip
 
 # Quantiles of this many draws differ between two sound generators by under 0.01.
 DRAWS = 2**20
@@ -31,47 +32,55 @@ def flat(tensor: Any) -> "list[float]":
     return list(tensor.detach().cpu().double().reshape(-1).tolist())
 
 
-def _placed(each: Any, device: str, half: bool) -> Any:
-    each = copy.deepcopy(each).to(device)
-    if not hasattr(each, "modules"):
-        return each.half().requires_grad_() if half else each.requires_grad_()
+def _converted(each: Any, device: str, kind: Any) -> Any:
+    each = copy.deepcopy(each).to(device).to(kind)
     # As under autocast, a batch norm keeps its weights in float32.
-    for part in each.half().modules() if half else ():
-        if "BatchNorm" in type(part).__name__:
-            part.float()
+    if hasattr(each, "modules") and kind == load("torch").float16:
+        for part in each.modules():
+            if "BatchNorm" in type(part).__name__:
+                part.float()
     return each
 
 
-def _launch(device: str, compute: Any, inputs: Any, half: bool) -> None:
-    """Forward and backward, with no comparison."""
-    results = compute(*[_placed(each, device, half) for each in inputs])
-    for name, each in sorted(results.items()):
-        if str(each.device) != device:
-            raise RuntimeError(name + " was computed on " + str(each.device))
-        if each.requires_grad:
-            each.sum().backward(retain_graph=True)
-    load("torch").cuda.synchronize()
+def _forward_and_backward(compute: Any, inputs: Any) -> "dict[str, Any]":
+    torch = load("torch")
+    tensors = [each.requires_grad_() for each in inputs if torch.is_tensor(each)]
+    results = dict(compute(*inputs))
+    for name, result in sorted(results.items()):
+        if not result.requires_grad:
+            continue
+        # Unequal weights show a gradient that goes to the wrong place. These are exact in float16.
+        weights = (torch.arange(result.numel()) % 7 + 1).float().view(result.shape) / 8
+        weights = weights.to(result.device, result.dtype)
+        found = torch.autograd.grad(result, tensors, weights, retain_graph=True, allow_unused=True)
+        for number, each in enumerate(found, 1):
+            if each is not None:
+                results["gradient " + str(number) + " of " + name] = each
+    return results
 
 
 def on_both(device: str, compute: Any, *inputs: Any, has_half: bool = True) -> Any:
     """`compute` takes tensors and modules, and returns tensors by name."""
-    if card.simulated():
-        for half in (False, True)[: 1 + has_half]:
-            _launch(device, compute, inputs, half)
-    if card.is_void():
-        return
-    got = compute(*[copy.deepcopy(each).to(device) for each in inputs])
-    wanted = compute(*[copy.deepcopy(each).double() for each in inputs])
-    for name in sorted(wanted):
-        if str(got[name].device) != device:
-            raise RuntimeError(name + " was computed on " + str(got[name].device))
-        yield name, flat(got[name]), flat(wanted[name]), FLOAT32
+    torch = load("torch")
+    kinds = [(torch.float32, "", FLOAT32), (torch.float16, " (float16)", FLOAT16_STEPS)]
+    # A real card can have a torch so old that it lacks some of these in float16.
+    for kind, suffix, limit in kinds if has_half and card.simulated() else kinds[:1]:
+        got = _forward_and_backward(compute, [_converted(each, device, kind) for each in inputs])
+        for name, each in got.items():
+            if str(each.device) != device:
+                raise RuntimeError(name + " was computed on " + str(each.device))
+        if card.is_void():
+            torch.cuda.synchronize()
+            continue
+        rounded = [_converted(each, "cpu", kind).double() for each in inputs]
+        for name, wanted in sorted(_forward_and_backward(compute, rounded).items()):
+            yield name + suffix, flat(got[name]), flat(wanted), limit
 
 
 def with_gradients(layer: Any, inputs: Any) -> "dict[str, Any]":
-    output = layer(inputs.requires_grad_())
+    output = layer(inputs)
     output = output[0] if isinstance(output, tuple) else output
-    output.pow(2).sum().backward()
+    output.backward(2 * output.detach())
     results = {"the gradient of " + name: each.grad for name, each in layer.named_parameters()}
     return dict(results, **{"the output": output.detach(), "the input's gradient": inputs.grad})
 
@@ -127,7 +136,8 @@ def reduction(device: str) -> Any:
         results = {"the sum": x.sum(), "the row means": x.mean(1), "the variance": x.var(0)}
         return dict(results, **{"the maxima": x.max(1)[0], "the running sum": x[0].cumsum(0)})
 
-    return on_both(device, compute, start(device).rand(513, 2049))
+    # Small enough that their sum fits into float16.
+    return on_both(device, compute, start(device).rand(513, 2049) / 16)
 
 
 def fft(device: str) -> Any:
@@ -151,20 +161,22 @@ def random(device: str) -> Any:
     def quantiles(draws: Any) -> "list[float]":
         return flat(draws.cpu().sort()[0][DRAWS // 64 :: DRAWS // 32])
 
-    for name, draw in (("uniform", torch.rand), ("normal", torch.randn)):
-        if card.simulated():
-            draw(DRAWS, device=device) + draw(DRAWS, device=device, dtype=torch.float16)
+    draws = (("uniform", torch.rand), ("normal", torch.randn))
+    kinds = (torch.float32, torch.float16) if card.simulated() else (torch.float32,)
+    for (name, draw), kind in itertools.product(draws, kinds):
+        name += " (float16)" * (kind == torch.float16)
+        torch.manual_seed(1)
+        first, second = [draw(DRAWS, device=device, dtype=kind).cpu().double() for _ in range(2)]
         if card.is_void():
             continue
-        torch.manual_seed(1)
-        first, second = draw(DRAWS, device=device).cpu(), draw(DRAWS, device=device).cpu()
         reference = draw(DRAWS, dtype=torch.float64)
         yield "the " + name + " distribution", quantiles(first), quantiles(reference), QUANTILES
         # Draws that repeat have the right distribution, but their differences do not.
         gaps = quantiles(reference - draw(DRAWS, dtype=torch.float64))
         yield "the gap between " + name + " draws", quantiles(first - second), gaps, QUANTILES
         torch.manual_seed(1)
-        yield "a seed's repeat", flat(draw(DRAWS, device=device)[:999]), flat(first[:999]), FLOAT32
+        again = draw(DRAWS, device=device, dtype=kind)
+        yield "a seed's repeat", flat(again[:999]), flat(first[:999]), FLOAT32
 
 
 def lstm(device: str) -> Any:
@@ -193,7 +205,7 @@ def compiled_kernel(device: str) -> Any:
     blend = torch.cuda.jiterator._create_jit_fn(code)
 
     def compute(x: Any, y: Any) -> Any:
-        own = blend(x.detach(), y.detach()) if x.is_cuda else 2 * x + y
+        own = blend(x.detach(), y.detach()) if x.is_cuda else (2 * x + y).detach()
         return {"a user's kernel": own, "erfinv": torch.erfinv(x / 2)}
 
     return on_both(device, compute, torch.rand(1001), torch.rand(1001))
