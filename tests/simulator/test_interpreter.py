@@ -48,6 +48,14 @@ class TestHandWrittenKernels:
         assert "_Z8barriersPdi.kd" in ran
         assert "_Z5strayPdi.kd" not in ran
 
+    def test_list_each_instruction_once(self, kernels):
+        kernels("gfx906", HIPWRIGHT_INSTRUCTIONS="instructions.txt")
+        listing = (kernels.folder / "instructions.txt").read_text()
+        rows = [each.split() for each in listing.splitlines()]
+        assert len({word for _, word in rows}) == len(rows)
+        s_barrier = "bf8a0000"
+        assert ("_Z8barriersPdi.kd", s_barrier) in [(kernel, word[8:]) for kernel, word in rows]
+
     @pytest.mark.parametrize("gfx", ["gfx803", "gfx906"])
     def test_an_access_outside_any_allocation_names_the_kernel(self, kernels, gfx):
         output = kernels(gfx, "stray")

@@ -152,6 +152,7 @@ const struct instruction *decode(const struct worker *worker, u64 word) {
             kernel_fault(worker, "an illegal instruction", word);
         if (reading == LACKING)
             not_simulated(worker, disassembly.text);
+        note_instruction(worker->kernel, word);
         in->same_hash = decoded[hash_of(word)];
         __atomic_store_n(&decoded[hash_of(word)], known = in, __ATOMIC_RELEASE);
     }

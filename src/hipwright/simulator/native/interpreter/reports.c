@@ -91,3 +91,15 @@ void note_kernel(u64 kernel) {
         fclose(stream);
     }
 }
+
+/* Adds the kernel's symbol and the 8 bytes at an instruction to the file that
+   HIPWRIGHT_INSTRUCTIONS names. */
+void note_instruction(u64 kernel, u64 word) {
+    const char *path = getenv("HIPWRIGHT_INSTRUCTIONS");
+    const char *symbol = path ? symbol_of(kernel) : NULL;
+    FILE *stream = symbol ? fopen(path, "ae") : NULL;
+    if (stream) {
+        fprintf(stream, "%s %016" PRIx64 "\n", symbol, word);
+        fclose(stream);
+    }
+}

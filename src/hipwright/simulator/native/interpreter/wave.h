@@ -89,3 +89,4 @@ void *loaded_symbol(const char *part_of_name, const char *symbol);
 _Noreturn void kernel_fault(const struct worker *worker, const char *what, u64 value);
 _Noreturn void not_simulated(const struct worker *worker, const char *what);
 void note_kernel(u64 kernel);
+void note_instruction(u64 kernel, u64 word);

@@ -1,0 +1,166 @@
+"""Change one arithmetic instruction of a torch wheel, and see whether the checks call it wrong.
+
+    python scripts/mutate_wheel.py --gfx gfx906 --count 5 torch-*.whl
+
+The seed chooses among the kernels that the verify stage's checks execute, and then among the float
+instructions that they reach there. The exit status is 0 if each changed wheel gives a wrong value.
+"""
+
+import argparse
+import io
+import random
+import sys
+import tempfile
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from by_hand import CORES
+from elftools.elf.elffile import ELFFile
+
+from hipwright.cli.progress import PlainObserver
+from hipwright.recipe.gfx import Target, parse_target
+from hipwright.runner import Runner
+from hipwright.trials.environment import Environment
+from hipwright.trials.smoke import checks_of, run_check
+from hipwright.trials.torch_under_test import opened
+from hipwright.wheels.kernels import code_objects
+from hipwright.wheels.packing import pack
+from hipwright.wheels.verify import verify_wheel
+from hipwright.workspace import Workspace
+
+# In the VOP2 form, the top seven bits of the first four bytes are 0 and then the opcode.
+_SHIFT = 25
+_OPCODES = {
+    "v_add_f32": 1,
+    "v_sub_f32": 2,
+    "v_mul_f32": 5,
+    "v_mac_f32": 22,
+    "v_add_f16": 31,
+    "v_sub_f16": 32,
+    "v_mul_f16": 34,
+    "v_fmac_f32": 59,
+}
+_NAMES = {number: name for name, number in _OPCODES.items()}
+_BECOMES = {"add": "sub", "sub": "add", "mul": "add", "mac": "mul", "fmac": "mul"}
+_LISTING = "instructions.txt"
+_SECONDS = 1800
+
+
+@dataclass(frozen=True)
+class Mutation:
+    kernel: str
+    file: str
+    code: bytes
+    """The code object that holds the kernel."""
+    offset: int
+
+    @property
+    def change(self) -> tuple[str, str]:
+        before = _NAMES[self.code[self.offset + 3] >> 1]
+        _, verb, kind = before.split("_")
+        return before, f"v_{_BECOMES[verb]}_{kind}"
+
+    def apply(self, library: bytes) -> bytearray:
+        changed, top = bytearray(library), library.index(self.code) + self.offset + 3
+        changed[top] = _OPCODES[self.change[1]] << 1 | changed[top] & 1
+        return changed
+
+
+@contextmanager
+def on_card(runner: Runner, wheel: Path, target: Target) -> Iterator[Environment]:
+    with opened(runner, None, [wheel], False, _SECONDS, target) as under_test:
+        yield under_test.environment
+
+
+def survey(environment: Environment) -> dict[str, dict[bytes, set[str]]]:
+    """By kernel, the 8 bytes at each float instruction that ran, and the checks that reached it."""
+    *entry, python = environment.command.argv
+    argv = [*entry, "env", f"HIPWRIGHT_INSTRUCTIONS={_LISTING}", python]
+    environment.command = replace(environment.command, argv=argv)
+    found: dict[str, dict[bytes, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for name in checks_of("torch"):
+        (environment.folder / _LISTING).write_text("")
+        check = run_check(environment, "cuda:0", name, "torch")
+        if check.status != "passed":
+            sys.exit(f"the wheel as it is does not pass '{name}': {check.detail}")
+        for line in (environment.folder / _LISTING).read_text().splitlines():
+            kernel, word = line.split()
+            if int(word[-8:], 16) >> _SHIFT in _NAMES:
+                found[kernel.removesuffix(".kd")][bytes.fromhex(word)[::-1]].add(name)
+    return found
+
+
+def mutations(
+    wheel: Path, target: Target, ran: dict[str, dict[bytes, set[str]]]
+) -> dict[str, list[Mutation]]:
+    """Bytes that stand twice in a kernel are left out, and so is a kernel that stands twice."""
+    found = defaultdict(list)
+    for file, code in code_objects(wheel, target):
+        elf = ELFFile(io.BytesIO(code))
+        for kernel in (each for each in ran if f"{each}.kd".encode() in code):
+            for symbol in elf.get_section_by_name(".dynsym").get_symbol_by_name(kernel) or ():
+                [start] = elf.address_offsets(symbol["st_value"])
+                text = code[start : start + symbol["st_size"]]
+                words = sorted(word for word in ran[kernel] if text.count(word) == 1)
+                found[kernel].append(
+                    [Mutation(kernel, file, code, start + text.index(word)) for word in words]
+                )
+    return {kernel: first for kernel, (first, *more) in found.items() if first and not more}
+
+
+def write_changed(wheel: Path, mutation: Mutation, folder: Path) -> Path:
+    for other in wheel.parent.glob("hipwright_rocm-*"):
+        (folder / other.name).symlink_to(other)
+    with zipfile.ZipFile(wheel) as archive:
+        for member in archive.infolist():
+            Path(archive.extract(member, folder / "files")).chmod(member.external_attr >> 16)
+    library = folder / "files" / mutation.file
+    library.write_bytes(mutation.apply(library.read_bytes()))
+    pack(folder / "files", folder / wheel.name, CORES)
+    return folder / wheel.name
+
+
+def is_wrong(environment: Environment, first: set[str]) -> bool:
+    for name in sorted(checks_of("torch"), key=lambda each: each not in first):
+        check = run_check(environment, "cuda:0", name, "torch")
+        if check.status != "passed":
+            print(f"  '{name}' is {check.status}: {check.detail}", flush=True)
+            return check.status == "wrong"
+    print("  every check passed", flush=True)
+    return False
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--gfx", default="gfx906")
+    parser.add_argument("--count", type=int, default=5)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("wheel", type=Path)
+    given = parser.parse_args()
+    wheel, target, draw = given.wheel.resolve(), parse_target(given.gfx), random.Random(given.seed)
+    runner = Runner(Workspace.from_environment(), PlainObserver(), "mutations")
+    with on_card(runner, wheel, target) as environment:
+        ran = survey(environment)
+    possible = mutations(wheel, target, ran)
+    print(f"{len(possible)} kernels to choose from")
+    caught = 0
+    for kernel in draw.sample(sorted(possible), given.count):
+        chosen = draw.choice(possible[kernel])
+        print("{} becomes {} in".format(*chosen.change), kernel, flush=True)
+        with tempfile.TemporaryDirectory(dir=runner.workspace.area("trees")) as folder:
+            changed = write_changed(wheel, chosen, Path(folder))
+            if problems := verify_wheel(changed, [target]).problems:
+                sys.exit(f"the changed wheel is not whole: {problems[0]}")
+            with on_card(runner, changed, target) as environment:
+                word = chosen.code[chosen.offset : chosen.offset + 8]
+                caught += is_wrong(environment, ran[kernel][word])
+    print(f"{caught} of {given.count} changed wheels gave a wrong value")
+    return int(caught < given.count)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
