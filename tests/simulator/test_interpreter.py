@@ -33,6 +33,31 @@ def test_random_functions_give_the_hosts_bits(compiled, seed):
     assert [run(gfx).text for gfx in TARGETS] == [f"{FUNCTIONS} agree\n"] * len(TARGETS)
 
 
+HALVES = r"""
+#include <cstdio>
+#include <hip/hip_runtime.h>
+__global__ void halves(unsigned *words) {
+    unsigned low = 0x11112222, high = low;
+    asm volatile("global_load_sbyte_d16 %0, %2, off\n global_load_short_d16_hi %1, %2, off\n"
+                 "s_waitcnt vmcnt(0)" : "+&v"(low), "+&v"(high) : "v"(words));
+    words[0] = low, words[1] = high;
+}
+int main() {
+    unsigned *words, seen[2] = {0xabcd};
+    if (hipMalloc(&words, 8) || hipMemcpy(words, seen, 8, hipMemcpyHostToDevice))
+        return 1;
+    halves<<<1, 1>>>(words);
+    return hipMemcpy(seen, words, 8, hipMemcpyDeviceToHost) || !printf("%x %x", seen[0], seen[1]);
+}
+"""
+
+
+def test_a_load_of_half_a_register_clears_the_rest_only_with_ecc(compiled):
+    run = compiled(HALVES, ("gfx900", "gfx906"), "-O2")
+    assert run("gfx906").text == "ffcd abcd0000"
+    assert run("gfx900").text == run("gfx906:sramecc-").text == "1111ffcd abcd2222"
+
+
 class TestHandWrittenKernels:
     @pytest.mark.parametrize("gfx", TARGETS)
     def test_compute_what_the_host_does(self, kernels, gfx):

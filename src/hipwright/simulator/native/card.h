@@ -21,6 +21,7 @@ struct card {
     const char *folder;
     uint32_t gpu_id;
     uint32_t generation;
+    bool has_ecc;
     uint32_t group_memory_bytes;
     uint64_t memory_bytes;
     uint64_t group_aperture, private_aperture;

@@ -33,11 +33,14 @@ static uint64_t property(const char *file, const char *name) {
     return value;
 }
 
+enum { SRAM_ECC = 0x04000000 };
+
 static void describe(void) {
     described.target = getenv("HIPWRIGHT_SIMULATED") ?: "card";
     described.folder = getenv("HIPWRIGHT_CARD") ?: "";
     described.gpu_id = property("properties", "unique_id");
     described.generation = property("properties", "gfx_target_version") / 10000;
+    described.has_ecc = property("properties", "capability") & SRAM_ECC;
     described.group_memory_bytes = property("properties", "lds_size_in_kb") * 1024;
     described.memory_bytes = property("mem_banks/0/properties", "size_in_bytes");
     /* As the driver's kfd_flat_memory.c lays them out. */

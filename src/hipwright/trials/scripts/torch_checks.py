@@ -95,9 +95,11 @@ def matmul(device: str) -> Any:
 
     yield from on_both(device, compute, left, right)
     if device != "cpu":
-        a, b = left[0].half(), right[0].half()
-        got, wanted = a.to(device).mm(b.to(device)), a.double().mm(b.double())
-        yield "the float16 product", flat(got), flat(wanted), FLOAT16
+        # For the second, gfx906's rocBLAS has a kernel that counts on the card's ECC.
+        for a, b in ((left[0], right[0]), (torch.randn(152, 192).t(), torch.randn(152, 48))):
+            a, b = a.half(), b.half()
+            got, wanted = a.to(device).mm(b.to(device)), a.double().mm(b.double())
+            yield "a float16 product", flat(got), flat(wanted), FLOAT16
     for rows, inner, columns in TINY + ODD + LARGE:
         yield from _repeated_products(torch, device, rows, inner, columns)
 

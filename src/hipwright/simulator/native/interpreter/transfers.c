@@ -28,11 +28,13 @@ static inline void store_words(u32 (*from)[LANES], const places at, u64 lanes, i
                     : function(__VA_ARGS__, 4))
 
 static void load_part(u32 *to, const places at, u64 lanes, int bytes, u32 traits) {
-    u32 kept = traits & LOW_HALF ? 0xffff0000 : traits & HIGH_HALF ? 0xffff : 0;
+    u32 rest = traits & LOW_HALF ? 0xffff0000 : traits & HIGH_HALF ? 0xffff : 0;
+    /* With ECC a register is written whole. rocBLAS's float16 kernels count on the zeros. */
+    u32 kept = card()->has_ecc ? 0 : rest;
     EACH_LANE_IN(lanes) {
         u32 value = bytes == 1 ? *at[lane] : at[lane][0] | at[lane][1] << 8;
         value = traits & SIGNED ? sign_extended(value, 8 * bytes) : value;
-        to[lane] = (to[lane] & kept) | (value << (traits & HIGH_HALF ? 16 : 0) & ~kept);
+        to[lane] = (to[lane] & kept) | (value << (traits & HIGH_HALF ? 16 : 0) & ~rest);
     }
 }
 

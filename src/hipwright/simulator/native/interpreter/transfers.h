@@ -9,7 +9,7 @@ enum transfer_trait {
     LOADS = 1,
     STORES = 2,
     SIGNED = 4,
-    LOW_HALF = 8, /* A load keeps the rest of the register. */
+    LOW_HALF = 8, /* A load keeps the other half, unless the card has ECC. */
     HIGH_HALF = 16,
     TWICE = 32,     /* Shared memory: two places. */
     STRIDE_64 = 64, /* Their offsets count in 64 elements. */
