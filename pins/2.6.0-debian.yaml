@@ -2,7 +2,7 @@ format: 1
 description: Debian 13's PyTorch 2.6.0 on Debian's ROCm 6.4, with OpenBLAS and torch.distributed.
 verified:
   level: computed
-  computes_on: [gfx906]
+  computes_on: [gfx803, gfx906]
   note: >
     A whole gfx906 wheel of the quick profile computes the CPU's values on a simulated card, and
     so does a release wheel for gfx803. Nothing has run on a GPU.
@@ -93,5 +93,7 @@ notes:
 known_failures:
   # It runs only where there is no GPU, and a ROCm build always says that it has bfloat16.
   - test_bf16_supported_on_cpu
+  # im2col keeps only the lowest bit of a bool's byte. Later releases skip the test.
+  - test_non_standard_bool_values_nn_functional_unfold_cuda_bool
 run_requirements: [numpy]
 disk_gib: 10
