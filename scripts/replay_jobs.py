@@ -56,18 +56,25 @@ def on_workers(costs: Mapping[str, Cost], flags: argparse.Namespace) -> Iterator
         yield [str(workers), *(f"{each:,.0f} s" for each in times)]
 
 
-def ship(costs: Mapping[str, Cost]) -> None:
-    with SHIPPED.open("w", encoding="utf-8") as stream:
+def _hip_seconds(costs: Mapping[str, Cost]) -> float:
+    return sum(each.seconds for each in costs.values() if each.kind == "hip")
+
+
+def ship(costs: Mapping[str, Cost], profile: str) -> None:
+    # The profiles share their device code, so that puts both records on one machine's scale.
+    scale = 1 if profile == "release" else _hip_seconds(shipped_costs()) / _hip_seconds(costs)
+    with SHIPPED[profile].open("w", encoding="utf-8") as stream:
         writer = csv.writer(stream, lineterminator="\n")
         writer.writerow(["source", "kind", "seconds", "peak_mib"])
         for source, each in sorted(costs.items()):
-            writer.writerow([source, each.kind, f"{each.seconds:.2f}", each.peak_bytes // MIB + 1])
+            seconds = f"{each.seconds * scale:.2f}"
+            writer.writerow([source, each.kind, seconds, each.peak_bytes // MIB + 1])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=Path, help="a build's folder under records/")
-    parser.add_argument("--ship", action="store_true", help="make them the shipped first guess")
+    parser.add_argument("--ship", choices=SHIPPED, help="make them this profile's first guess")
     parser.add_argument("--threads", type=int, default=2, help="of each worker")
     parser.add_argument("--overhead", type=float, default=0, help="seconds for each object")
     parser.add_argument("--serial", type=float, default=0, help="seconds that no worker shortens")
@@ -76,7 +83,7 @@ def main() -> None:
     if not costs:
         parser.error(f"there are no records in {flags.records}")
     if flags.ship:
-        ship(costs)
+        ship(costs, flags.ship)
     tables = [on_machines(costs, each) for each in (costs, misjudged(costs))]
     for head, *rows in (*tables, on_workers(costs, flags)):
         print(*(f"| {' | '.join(e)} |" for e in (head, ["---"] * len(head), *rows)), "", sep="\n")

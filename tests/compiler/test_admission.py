@@ -104,7 +104,7 @@ def test_shipped_peaks_count_only_for_the_build_that_had_them(tmp_path, version,
     ("flags", "basis"),
     [
         (["--pin", "2.6.0-debian"], "another machine"),
-        (["--pin", "2.6.0-debian", "--profile", "quick"], None),
+        (["--pin", "2.6.0-debian", "--profile", "quick"], "another machine"),
         (["--pin", "2.9.1"], None),
     ],
 )
@@ -112,6 +112,15 @@ def test_the_plan_says_what_its_time_rests_on(cli, flags, basis):
     plan = ["build", "--plan", "--gfx", "gfx906", *flags]
     assert cli(*plan, "--json").ok().json["estimate"]["basis"] == basis
     assert ("unknown, since this build has no record" in cli(*plan).out) == (basis is None)
+
+
+def test_a_quick_build_is_not_expected_to_optimise_its_host_files(cli):
+    def seconds(profile):
+        plan = ["build", "--plan", "--gfx", "gfx906", "--pin", "2.6.0-debian", "--jobs", "1"]
+        return cli(*plan, "--profile", profile, "--json").ok().json["estimate"]["seconds"]
+
+    device = sum(each.seconds for each in shipped_costs().values() if each.kind == "hip")
+    assert 0 < seconds("quick") - device < (seconds("release") - device) / 2
 
 
 def test_a_build_that_is_to_fail_starts_with_its_cheapest_hip_file():

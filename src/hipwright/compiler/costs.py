@@ -13,7 +13,10 @@ from hipwright.files import bytes_of, read_state, write_json
 
 _RECORD_FORMAT = 1
 MIB = 1024**2
-SHIPPED = Path(__file__).with_name("costs.csv")
+SHIPPED = {
+    "release": Path(__file__).with_name("costs.csv"),
+    "quick": Path(__file__).with_name("costs-quick.csv"),
+}
 _FILES_TO_KNOW_PACE = 20
 _SECONDS_OF_A_HIT = 0.15
 _TYPICAL_SECONDS = {"hip": 15.0, "host": 6.0}
@@ -28,9 +31,9 @@ class Cost:
 
 
 @cache
-def shipped_costs() -> dict[str, Cost]:
+def shipped_costs(profile: str = "release") -> dict[str, Cost]:
     """By source, for pin 2.6.0-debian on gfx906. Most names last from release to release."""
-    with SHIPPED.open(encoding="utf-8") as stream:
+    with SHIPPED[profile].open(encoding="utf-8") as stream:
         return {
             row["source"]: Cost(row["kind"], float(row["seconds"]), int(row["peak_mib"]) * MIB)
             for row in csv.DictReader(stream)
@@ -60,16 +63,16 @@ def keep_record(records: Path, job: dict[str, Any]) -> None:
         write_json(records / _record_name(job["object"]), job, indent=None)
 
 
-def pace_of(recorded: Mapping[str, Cost]) -> float | None:
+def pace_of(recorded: Mapping[str, Cost], profile: str) -> float | None:
     """How many times as long as in the shipped record files take here, once enough are known."""
-    both = recorded.keys() & (shipped := shipped_costs()).keys()
+    both = recorded.keys() & (shipped := shipped_costs(profile)).keys()
     here, there = (sum(each[name].seconds for name in both) for each in (recorded, shipped))
     return here / there if len(both) >= _FILES_TO_KNOW_PACE else None
 
 
-def known_costs(recorded: Mapping[str, Cost]) -> dict[str, Cost]:
+def known_costs(recorded: Mapping[str, Cost], profile: str = "release") -> dict[str, Cost]:
     """The shipped times are scaled to this machine by the files that it has compiled."""
-    shipped, pace = shipped_costs(), pace_of(recorded) or 1
+    shipped, pace = shipped_costs(profile), pace_of(recorded, profile) or 1
     if recorded and not recorded.keys() & shipped.keys():
         return dict(recorded)
     scaled = {name: replace(each, seconds=each.seconds * pace) for name, each in shipped.items()}
@@ -81,10 +84,11 @@ def expected_costs(
     records: Path,
     unknown_bytes: int,
     like_shipped: bool = True,
+    profile: str = "release",
 ) -> dict[str, Cost]:
     """By object."""
     recorded = recorded_costs(records)
-    known = known_costs(recorded)
+    known = known_costs(recorded, profile)
     for name in () if like_shipped else known.keys() - recorded.keys():
         known[name] = replace(known[name], peak_bytes=unknown_bytes, is_measured=False)
     # Long jobs go first, so those of an unfinished build alone are far above the mean.

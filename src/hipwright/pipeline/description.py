@@ -15,11 +15,11 @@ from hipwright.workspace import Workspace
 def _estimate(plan: Plan, workspace: Workspace) -> dict[str, Any]:
     """For compiling one wheel with an empty cache."""
     recorded = recorded_costs(workspace.root / "records" / plan.name)
-    costs = known_costs(recorded)
+    costs = known_costs(recorded, plan.profile)
     seconds = forecast(costs, plan.jobs.count, plan.jobs.room()).seconds
-    if pace_of(recorded) or len(recorded) == len(costs):
+    if pace_of(recorded, plan.profile) or len(recorded) == len(costs):
         basis = "this machine"
-    elif is_like_shipped(plan.pin.version, len(plan.targets)) and plan.profile == "release":
+    elif is_like_shipped(plan.pin.version, len(plan.targets)):
         basis = "another machine"
     else:
         basis = None

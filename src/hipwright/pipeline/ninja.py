@@ -46,8 +46,9 @@ def _unknown_bytes(context: BuildContext) -> int:
 def costs_of(context: BuildContext, objects: Sequence[Object]) -> dict[str, Cost]:
     if not objects:
         return {}
-    like_shipped = is_like_shipped(context.plan.pin.version, len(context.plan.targets))
-    return expected_costs(objects, context.records, _unknown_bytes(context), like_shipped)
+    plan, unknown_bytes = context.plan, _unknown_bytes(context)
+    like_shipped = is_like_shipped(plan.pin.version, len(plan.targets))
+    return expected_costs(objects, context.records, unknown_bytes, like_shipped, plan.profile)
 
 
 def warn_if_cache_is_down(context: BuildContext) -> None:
