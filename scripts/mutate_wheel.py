@@ -3,12 +3,14 @@
     python scripts/mutate_wheel.py --gfx gfx906 --count 5 torch-*.whl
 
 The seed chooses among the kernels that the verify stage's checks execute, and then among the float
-instructions that they reach there. The exit status is 0 if each changed wheel gives a wrong value.
+instructions that they reach there. It leaves out those within a float32 division, whose later steps
+correct a wrong estimate. The exit status is 0 if each changed wheel gives a wrong value.
 """
 
 import argparse
 import io
 import random
+import struct
 import sys
 import tempfile
 import zipfile
@@ -46,6 +48,8 @@ _OPCODES = {
 }
 _NAMES = {number: name for name, number in _OPCODES.items()}
 _BECOMES = {"add": "sub", "sub": "add", "mul": "add", "mac": "mul", "fmac": "mul"}
+# By an instruction's upper half: a division has two v_div_scale_f32, and then one v_div_fmas_f32.
+_OPENS_DIVISION = {0xD1E0: 1, 0xD1E2: -2}
 _LISTING = "instructions.txt"
 _SECONDS = 1800
 
@@ -94,6 +98,16 @@ def survey(environment: Environment) -> dict[str, dict[bytes, set[str]]]:
     return found
 
 
+def outside_divisions(text: bytes) -> set[int]:
+    """Offsets into a kernel's code. The compiler interleaves divisions."""
+    found, depth = set(), 0
+    for number, (_, upper) in enumerate(struct.iter_unpack("<HH", text)):
+        depth = max(0, depth + _OPENS_DIVISION.get(upper, 0))
+        if not depth:
+            found.add(4 * number)
+    return found
+
+
 def mutations(
     wheel: Path, target: Target, ran: dict[str, dict[bytes, set[str]]]
 ) -> dict[str, list[Mutation]]:
@@ -106,9 +120,8 @@ def mutations(
                 [start] = elf.address_offsets(symbol["st_value"])
                 text = code[start : start + symbol["st_size"]]
                 words = sorted(word for word in ran[kernel] if text.count(word) == 1)
-                found[kernel].append(
-                    [Mutation(kernel, file, code, start + text.index(word)) for word in words]
-                )
+                offsets = sorted(outside_divisions(text).intersection(map(text.index, words)))
+                found[kernel].append([Mutation(kernel, file, code, start + at) for at in offsets])
     return {kernel: first for kernel, (first, *more) in found.items() if first and not more}
 
 
@@ -150,7 +163,9 @@ def main() -> int:
     caught = 0
     for kernel in draw.sample(sorted(possible), given.count):
         chosen = draw.choice(possible[kernel])
-        print("{} becomes {} in".format(*chosen.change), kernel, flush=True)
+        print(
+            "{} becomes {}".format(*chosen.change), f"at {chosen.offset:#x} in", kernel, flush=True
+        )
         with tempfile.TemporaryDirectory(dir=runner.workspace.area("trees")) as folder:
             changed = write_changed(wheel, chosen, Path(folder))
             if problems := verify_wheel(changed, [target]).problems:

@@ -134,12 +134,18 @@ def convolution(device: str) -> Any:
 
 
 def reduction(device: str) -> Any:
+    torch = start(device)
+    # The variance's kernel also gives the mean, to a torch that is new enough to ask for it.
+    moments = getattr(torch, "var_mean", lambda x, dim: (x.var(dim), x.mean(dim)))
+
     def compute(x: Any) -> Any:
-        results = {"the sum": x.sum(), "the row means": x.mean(1), "the variance": x.var(0)}
+        variance, means = moments(x, 0)
+        results = {"the variance": variance, "the column means": means}
+        results.update({"the sum": x.sum(), "the row means": x.mean(1)})
         return dict(results, **{"the maxima": x.max(1)[0], "the running sum": x[0].cumsum(0)})
 
     # Small enough that their sum fits into float16.
-    return on_both(device, compute, start(device).rand(513, 2049) / 16)
+    return on_both(device, compute, torch.rand(513, 2049) / 16)
 
 
 def fft(device: str) -> Any:
@@ -232,13 +238,13 @@ def training(device: str) -> Any:
     torch = start(device)
     nn = torch.nn
     # No ReLU or maximum: a rounding error near their kinks would change a gradient outright.
-    features = nn.Sequential(nn.Conv2d(3, 8, 3), nn.BatchNorm2d(8), nn.Tanh(), nn.AvgPool2d(2))
+    features = nn.Sequential(nn.Conv2d(3, 8, 3), nn.BatchNorm2d(8), nn.Tanh(), nn.AvgPool2d(3))
 
     def compute(body: Any, head: Any, images: Any) -> Any:
         weights = list(body.parameters()) + list(head.parameters())
         before = _vector(weights)
         optimiser = torch.optim.SGD(weights, lr=0.05, momentum=0.9)
-        labels, losses = torch.arange(16, device=images.device) % 10, []
+        labels, losses = torch.arange(len(images), device=images.device) % 10, []
         for _ in range(3):
             optimiser.zero_grad()
             losses.append(nn.functional.cross_entropy(head(body(images).flatten(1)), labels))
@@ -247,4 +253,5 @@ def training(device: str) -> Any:
         change = _vector(weights) - before
         return {"the loss": torch.stack(losses).detach(), "the weights' change": change}
 
-    return on_both(device, compute, features, nn.Linear(8 * 7 * 7, 10), torch.randn(16, 3, 16, 16))
+    # No mean is over a power of two, since a division by one can be right with a wrong instruction.
+    return on_both(device, compute, features, nn.Linear(8 * 5 * 5, 10), torch.randn(13, 3, 17, 17))
