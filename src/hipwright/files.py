@@ -91,6 +91,18 @@ def replacing(path: Path) -> Iterator[Path]:
             remove(partial)
 
 
+@contextmanager
+def set_aside(file: Path) -> Iterator[None]:
+    aside = file.with_name(f"{file.name}.aside")
+    if file.exists():
+        file.replace(aside)
+    try:
+        yield
+    finally:
+        if aside.exists():
+            aside.replace(file)
+
+
 def write_text(path: Path, text: str, mode: int = 0o644) -> None:
     """Write a file unless it has that text already, so that ninja sees no change."""
     data = bytes_of(text)

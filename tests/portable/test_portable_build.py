@@ -23,6 +23,7 @@ add_library(bindings MODULE bindings.cpp)
 target_include_directories(bindings SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
 install(FILES $<TARGET_FILE:bindings> DESTINATION lib RENAME renamed.so)
 """
+USER = "add_executable(user user.cpp)\ntarget_link_libraries(user bindings)\n"
 SOURCE = '#include <Python.h>\nextern "C" int minor() { return PY_MINOR_VERSION; }\n'
 COMPANION = {
     "setup.py": "import torch, setuptools as s\n"
@@ -48,6 +49,12 @@ def companion(tmp_path):
     return tmp_path / "sight.yaml"
 
 
+def sources_of(result):
+    journal = Path(result.json["log"]).with_name("jobs.jsonl")
+    lines = journal.read_text().splitlines() if journal.exists() else []
+    return [json.loads(each)["source"] for each in lines]
+
+
 def minor_of_bindings(wheel, folder):
     with zipfile.ZipFile(wheel) as archive:
         library = archive.extract("torch/lib/renamed.so", folder)
@@ -66,8 +73,7 @@ def test_each_python_gets_wheels_that_need_only_the_runtime(build, project, comp
     assert tags == ["cp311-cp311"] * 2 + ["cp312-cp312"] * 2 + ["py3-none"]
     assert f"hipwright-rocm=={read_manifest(runtime).version}" in requirements_of(other)
     assert [minor_of_bindings(each, tmp_path / each.name) for each in (own, other)] == [11, 12]
-    journal = Path(result.json["log"]).with_name("jobs.jsonl").read_text().splitlines()
-    sources = [json.loads(each)["source"] for each in journal]
+    sources = sources_of(result)
     assert {each for each in sources if sources.count(each) > 1} == {"bindings.cpp", "m.c"}
     assert all("checked" in each for each in result.json["builds"][0]["pythons"])
 
@@ -88,6 +94,26 @@ def test_each_python_gets_wheels_that_need_only_the_runtime(build, project, comp
     failed = build(*flags)
     assert (failed.status, failed.json["error"]["message"][:7]) == (1, "sight: ")
     assert list(map(Path, failed.json["wheels"])) == [own, other, runtime]
+
+
+@pytest.mark.rocm
+@pytest.mark.parametrize("is_linked_to", [False, True])
+def test_the_toolchains_own_bindings_wait_until_a_wheel_needs_them(
+    build, project, tmp_path, is_linked_to
+):
+    listing = (project.repo / "CMakeLists.txt").read_text() + BINDINGS.replace("MODULE", "SHARED")
+    files = {"bindings.cpp": SOURCE, "user.cpp": "int main() {}\n"}
+    listing += USER * is_linked_to
+    commit(project.repo, {"CMakeLists.txt": listing, **files})
+
+    def built(*flags):
+        result = build("--no-simulate", *flags).ok()
+        wheel = Path(result.json["wheels"][0])
+        return sources_of(result).count("bindings.cpp"), minor_of_bindings(wheel, tmp_path)
+
+    assert built("--python", "3.12") == (1 + is_linked_to, 12)
+    assert build("--no-simulate", "--python", "3.12").ok().ran == []
+    assert built() == (1 - is_linked_to, 11)
 
 
 @pytest.mark.rocm

@@ -1,16 +1,20 @@
 """torch's stages, for the toolchain's Python and for further ones."""
 
-from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from packaging.utils import parse_wheel_filename
 
 from hipwright.errors import BuildFailed
 from hipwright.files import digest, fresh_folder
 from hipwright.pipeline.backends.pytorch import commands, compile, features
-from hipwright.pipeline.backends.pytorch.bindings import compile_bindings, put_in_bindings
+from hipwright.pipeline.backends.pytorch.bindings import (
+    are_bindings_last,
+    compile_bindings,
+    installing_bindings,
+    without_bindings,
+)
 from hipwright.pipeline.backends.pytorch.compile import RemoteCompiler
 from hipwright.pipeline.backends.pytorch.configure import run_configure
 from hipwright.pipeline.card_gates import card_key, check_libraries
@@ -25,12 +29,11 @@ from hipwright.portable.python import Python
 from hipwright.source.outputs import COMPILE, GENERATE, PACKAGE
 from hipwright.source.snapshot import stamp_of
 from hipwright.toolchain.base import Mount
+from hipwright.toolchain.facts import minor
 from hipwright.wheels.manifest import Manifest
 
 
-def _make_wheel(
-    context: BuildContext, manifest: Manifest, stamp: Callable[[Path], object]
-) -> Done[Sealed]:
+def _make_wheel(context: BuildContext, manifest: Manifest) -> Done[Sealed]:
     # setuptools never removes a file from these, so one that left the source would stay in.
     for stale in (*context.folders.build.glob("lib.*"), *context.folders.build.glob("bdist.*")):
         context.runner.discard(stale)
@@ -43,7 +46,7 @@ def _make_wheel(
                 f"the back end made {raw.name}, and not version {context.version}",
                 "It has to follow PYTORCH_BUILD_VERSION.",
             )
-        return finish(context, context.view, raw, manifest, stamp=stamp)
+        return finish(context, context.view, raw, manifest)
     finally:
         context.runner.discard(folder)
 
@@ -53,8 +56,8 @@ class _Packaging:
     context: BuildContext
     stages: Stages
 
-    def _stamp(self, info: Path) -> None:
-        pass
+    def _wheel(self, manifest: Manifest) -> Done[Sealed]:
+        return _make_wheel(self.context, manifest)
 
     def package(self, configured: Configured, compiled: Compiled) -> Packaged:
         context = self.context
@@ -65,9 +68,7 @@ class _Packaging:
         # The package stage removes what the last one installed, and what it installs has to stay.
         self.stages.before_work = lambda: None
         key = digest(compiled.key, manifest.as_json())
-        sealed = self.stages.run(
-            PACKAGE, key, lambda: _make_wheel(context, manifest, self._stamp), Sealed
-        )
+        sealed = self.stages.run(PACKAGE, key, lambda: self._wheel(manifest), Sealed)
         return Packaged(key, context.wheels / sealed.wheel)
 
     def verify(self, packaged: Packaged) -> Verification:
@@ -95,6 +96,22 @@ class PyTorch(_Packaging):
     def configure(self) -> Configured:
         return self._configured
 
+    def _compile_all(self, key: str) -> None:
+        context, pythons = self.context, self.context.plan.pythons
+
+        def whole() -> Done[dict[str, str]]:
+            return compile.compile_all(context, self._configured, self.remote)
+
+        def shared_part() -> Done[dict[str, str]]:
+            with without_bindings(context) if are_bindings_last(context) else nullcontext():
+                return whole()
+
+        is_wanted = not pythons or minor(context.tools.facts.python) in pythons
+        if is_wanted or self.stages.is_done(COMPILE, key):
+            self.stages.run(COMPILE, key, whole, dict)
+        else:
+            self.stages.run(COMPILE, digest(key, "without bindings"), shared_part, dict)
+
     @cached_property
     def _compiled(self) -> Compiled:
         context, stages, configured = self.context, self.stages, self._configured
@@ -110,12 +127,7 @@ class PyTorch(_Packaging):
         wanted = compile.select(plan, objects)
         try:
             if not plan.only:
-                stages.run(
-                    COMPILE,
-                    key,
-                    lambda: compile.compile_all(context, configured, self.remote),
-                    dict,
-                )
+                self._compile_all(key)
                 return Compiled(key)
             stages.before_work()
             stages.forget(COMPILE)
@@ -132,7 +144,7 @@ class PyTorch(_Packaging):
 
 @dataclass
 class FurtherPython(_Packaging):
-    """The same tree, with only the files that include Python.h compiled again."""
+    """The same tree, with only the files that include Python.h compiled for it."""
 
     main: PyTorch
     python: Python
@@ -146,5 +158,6 @@ class FurtherPython(_Packaging):
         self.stages.run(COMPILE, key, lambda: compile_bindings(context, objects, self.python), dict)
         return Compiled(key)
 
-    def _stamp(self, info: Path) -> None:
-        put_in_bindings(self.context, self.stages.facts(COMPILE), info.parent)
+    def _wheel(self, manifest: Manifest) -> Done[Sealed]:
+        with installing_bindings(self.context, self.stages.facts(COMPILE)):
+            return super()._wheel(manifest)

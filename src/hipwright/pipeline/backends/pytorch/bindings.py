@@ -1,26 +1,28 @@
-"""Compiling once more, for another Python, the few files of a build that include Python.h.
+"""Compiling for another Python the few files of a build that include Python.h.
 
 They get further edges in the configured graph, with outputs in a folder of their own. So the build
-for the toolchain's Python stays as it is.
+for the toolchain's Python stays as it is, and its own bindings wait until a wheel needs them.
 """
 
+import os
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from hipwright.compiler.graph import Edge, Graph, escape, unescape
-from hipwright.files import text_of, write_text
+from hipwright.files import remove, replacing, set_aside, text_of, write_text
 from hipwright.pipeline import ninja
 from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.stages.record import Done
 from hipwright.portable.python import Python
 from hipwright.source.outputs import COMPILE
-from hipwright.wheels.bundles import elf_file
-from hipwright.wheels.libraries import elf_files
 
 _HEADERS = re.compile(r"(-I|-isystem )/\S*/include/python3\.\d+\w*")
+_LONG_AGO = 400_000_000
+"""A library of this time, which a zip file can still hold, is linked again if a kill leaves it."""
 
 
 def _moved(edge: Edge, names: dict[str, str], headers: str) -> Edge:
@@ -37,12 +39,26 @@ def _moved(edge: Edge, names: dict[str, str], headers: str) -> Edge:
     return Edge({"": [output]}, edge.rule, inputs, variables)
 
 
-def edges_for(graph: Graph, folder: str, headers: str) -> dict[str, Edge]:
-    """A new edge for each object that sees Python's headers, and for each link that takes one."""
+def _bindings_in(graph: Graph) -> list[Edge]:
+    """Each object that sees Python's headers, and each link that takes one."""
     compiles = [e for e in graph.edges if _HEADERS.search(e.variables.get("INCLUDES", ""))]
     objects = {each.outputs[""][0] for each in compiles}
-    links = [each for each in graph.edges if each.is_link and objects & set(each.inputs[""])]
-    old = {each.outputs[""][0]: each for each in compiles + links}
+    return compiles + [e for e in graph.edges if e.is_link and objects & set(e.inputs[""])]
+
+
+@contextmanager
+def _editing_graph(context: BuildContext) -> Iterator[Path]:
+    """After a kill, the configure stage finds the file changed and writes it anew."""
+    file = context.folders.build / "build.ninja"
+    text = text_of(file.read_bytes())
+    try:
+        yield file
+    finally:
+        write_text(file, text)
+
+
+def edges_for(graph: Graph, folder: str, headers: str) -> dict[str, Edge]:
+    old = {each.outputs[""][0]: each for each in _bindings_in(graph)}
     names = {word: f"{folder}/{word}" for word in old}
     return {unescape(word): _moved(each, names, escape(headers)) for word, each in old.items()}
 
@@ -54,35 +70,50 @@ def compile_bindings(
     context = replace(
         context, tools=replace(context.tools, view=context.tools.view.adding(python.mount))
     )
-    file, folder = context.folders.build / "build.ninja", f"python{python.minor}"
-    text = text_of(file.read_bytes())
+    folder = f"python{python.minor}"
+    text = text_of((context.folders.build / "build.ninja").read_bytes())
     edges = edges_for(Graph(text), folder, context.view.path(python.headers))
     to_do = [e | {"object": edges[e["object"]].output} for e in objects if e["object"] in edges]
     libraries = {old: each.output for old, each in edges.items() if each.is_link}
-    context.runner.note(f"{len(to_do)} files to compile again for Python {python.minor}")
+    context.runner.note(f"{len(to_do)} files to compile for Python {python.minor}")
     # ccache knows better than ninja which of these are current.
     context.runner.discard(context.folders.build / folder)
     if libraries:
-        write_text(file, "\n".join([text, *map(str, edges.values()), ""]))
-        try:
-            with context.sources.tree.being_built(COMPILE):
-                ninja.run(context, to_do, [list(libraries.values())])
-        finally:
-            write_text(file, text)
+        with _editing_graph(context) as file, context.sources.tree.being_built(COMPILE):
+            write_text(file, "\n".join([text, *map(str, edges.values()), ""]))
+            ninja.run(context, to_do, [list(libraries.values())])
     return Done(list(map(context.host_path, libraries.values())), libraries)
 
 
-def _code(path: Path) -> bytes:
-    with path.open("rb") as stream, elf_file(stream) as elf:
-        section = elf.get_section_by_name(".text")
-        return bytes(section.data()) if section else b""
+def are_bindings_last(context: BuildContext) -> bool:
+    """Not where another part of the build links to them, or reads them."""
+    graph = Graph(text_of((context.folders.build / "build.ninja").read_bytes()))
+    bindings = set(_bindings_in(graph))
+    made = {word for edge in bindings for words in edge.outputs.values() for word in words}
+    others = (edge for edge in graph.edges if edge.rule != "phony" and edge not in bindings)
+    return all(made.isdisjoint(edge.inputs[""] + edge.inputs["|"]) for edge in others)
 
 
-def put_in_bindings(context: BuildContext, libraries: dict[str, str], unpacked: Path) -> None:
-    """The back end renames and edits the old libraries, so they are told by their code."""
-    new = {
-        _code(context.host_path(old)): context.host_path(each) for old, each in libraries.items()
-    }
-    for path in elf_files(unpacked) if new else ():
-        if replacement := new.get(_code(path)):
-            shutil.copyfile(replacement, path)
+@contextmanager
+def without_bindings(context: BuildContext) -> Iterator[None]:
+    """ninja makes all that the toolchain's Python's bindings need, and not them."""
+    with _editing_graph(context) as file:
+        graph = Graph(text_of(file.read_bytes()))
+        for edge in _bindings_in(graph):
+            edge.rule, edge.variables = "phony", {}
+        write_text(file, str(graph))
+        yield
+
+
+@contextmanager
+def installing_bindings(context: BuildContext, libraries: Mapping[str, str]) -> Iterator[None]:
+    """Put another Python's libraries where the back end takes them from, for it to package."""
+    with without_bindings(context), ExitStack() as undo:
+        for old, new in libraries.items():
+            place = context.host_path(old)
+            undo.enter_context(set_aside(place))
+            undo.callback(remove, place)
+            with replacing(place) as copy:
+                shutil.copy(context.host_path(new), copy)
+                os.utime(copy, (_LONG_AGO, _LONG_AGO))
+        yield

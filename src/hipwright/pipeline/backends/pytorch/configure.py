@@ -2,16 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any
 
 from hipwright import process
 from hipwright.compiler.graph import Graph, unescape
 from hipwright.errors import BuildFailed, CommandFailed
-from hipwright.files import digest, remove, text_of, write_text
+from hipwright.files import digest, remove, set_aside, text_of, write_text
 from hipwright.pipeline.backends.pytorch import commands, features, gate, leftovers
 from hipwright.pipeline.backends.pytorch.generate import generate
 from hipwright.pipeline.context import BuildContext
@@ -64,18 +61,6 @@ def _cmake_call(context: BuildContext, view: View) -> dict[str, Any]:
     return call
 
 
-@contextmanager
-def _hidden(file: Path) -> Iterator[None]:
-    aside = file.with_name(f"{file.name}.aside")
-    if file.exists():
-        file.replace(aside)
-    try:
-        yield
-    finally:
-        if aside.exists():
-            aside.replace(file)
-
-
 def _run_cmake(context: BuildContext) -> tuple[Graph, set[str]]:
     """Returns the files of the tree that were read, too."""
     _remove_results(context)
@@ -83,14 +68,14 @@ def _run_cmake(context: BuildContext) -> tuple[Graph, set[str]]:
     remove(reads)
     view = context.view.adding(HIPWRIGHT_READ=context.view.path(reads))
     with context.sources.tree.being_built(CONFIGURE):
-        with _hidden(context.folders.build / "CMakeCache.txt"):
+        with set_aside(context.folders.build / "CMakeCache.txt"):
             call = _cmake_call(context, view)
         cmake, *arguments = call["argv"]
         gate.check_version(context, arguments)
         view = replace(view.adding(**call["env"]), cwd=call["cwd"])
         own = ["-C", context.view.path(initial_cache(context)), *features.reporting_flags(context)]
         # CMake would have ninja forget the headers of HIP objects, since its graph asks for none.
-        with _hidden(context.folders.build / ".ninja_deps"):
+        with set_aside(context.folders.build / ".ninja_deps"):
             context.runner.execute(view.command(cmake, *own, *arguments), "CMake")
     file = context.folders.build / "build.ninja"
     if not file.exists():
