@@ -76,30 +76,29 @@ void not_simulated(const struct worker *worker, const char *what) {
 
 static int by_value(const void *left, const void *right) { return (left > right) - (left < right); }
 
-/* Adds the kernel's symbol to the file that HIPWRIGHT_KERNELS names, the first time that it runs.
- */
-void note_kernel(u64 kernel) {
-    static void *noted;
-    const char *path = getenv("HIPWRIGHT_KERNELS");
-    if (!path || tfind((void *)kernel, &noted, by_value))
-        return;
-    tsearch((void *)kernel, &noted, by_value);
-    const char *symbol = symbol_of(kernel);
+/* Adds a line, which begins with the kernel's symbol, to the file that a variable names. */
+static void add_line(const char *variable, u64 kernel, const char *rest) {
+    const char *path = getenv(variable);
+    const char *symbol = path ? symbol_of(kernel) : NULL;
     FILE *stream = symbol ? fopen(path, "ae") : NULL;
     if (stream) {
-        fprintf(stream, "%s\n", symbol);
+        fprintf(stream, "%s%s\n", symbol, rest);
         fclose(stream);
     }
 }
 
-/* Adds the kernel's symbol and the 8 bytes at an instruction to the file that
-   HIPWRIGHT_INSTRUCTIONS names. */
+/* Only the first time that it runs. */
+void note_kernel(u64 kernel) {
+    static void *noted;
+    if (tfind((void *)kernel, &noted, by_value))
+        return;
+    tsearch((void *)kernel, &noted, by_value);
+    add_line("HIPWRIGHT_KERNELS", kernel, "");
+}
+
+/* `word` is the 8 bytes at the instruction. */
 void note_instruction(u64 kernel, u64 word) {
-    const char *path = getenv("HIPWRIGHT_INSTRUCTIONS");
-    const char *symbol = path ? symbol_of(kernel) : NULL;
-    FILE *stream = symbol ? fopen(path, "ae") : NULL;
-    if (stream) {
-        fprintf(stream, "%s %016" PRIx64 "\n", symbol, word);
-        fclose(stream);
-    }
+    char rest[sizeof " 0123456789abcdef"];
+    snprintf(rest, sizeof rest, " %016" PRIx64, word);
+    add_line("HIPWRIGHT_INSTRUCTIONS", kernel, rest);
 }
