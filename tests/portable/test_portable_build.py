@@ -49,10 +49,14 @@ def companion(tmp_path):
     return tmp_path / "sight.yaml"
 
 
-def sources_of(result):
+def jobs_of(result):
     journal = Path(result.json["log"]).with_name("jobs.jsonl")
     lines = journal.read_text().splitlines() if journal.exists() else []
-    return [json.loads(each)["source"] for each in lines]
+    return list(map(json.loads, lines))
+
+
+def sources_of(result):
+    return [each["source"] for each in jobs_of(result)]
 
 
 def minor_of_bindings(wheel, folder):
@@ -114,6 +118,19 @@ def test_the_toolchains_own_bindings_wait_until_a_wheel_needs_them(
     assert built("--python", "3.12") == (1 + is_linked_to, 12)
     assert build("--no-simulate", "--python", "3.12").ok().ran == []
     assert built() == (1 - is_linked_to, 11)
+
+
+@pytest.mark.rocm
+def test_further_pythons_share_the_files_that_read_no_header_of_theirs(build, project, tmp_path):
+    listing = (project.repo / "CMakeLists.txt").read_text()
+    listing += BINDINGS.replace("bindings.cpp", "bindings.cpp plain.cpp")
+    files = {"bindings.cpp": SOURCE, "plain.cpp": "int plain() { return 1; }\n"}
+    commit(project.repo, {"CMakeLists.txt": listing, **files})
+    build("--python", "3.12", "--until", "package").ok()
+    result = build("--python", "3.13", "--until", "package").ok()
+    assert minor_of_bindings(result.json["wheels"][0], tmp_path) == 13
+    cached = {each["source"]: each["cached"] for each in jobs_of(result)}
+    assert cached == {"bindings.cpp": False, "plain.cpp": True}
 
 
 @pytest.mark.rocm

@@ -19,6 +19,7 @@ from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.stages.record import Done
 from hipwright.portable.python import Python
 from hipwright.source.outputs import COMPILE
+from hipwright.toolchain.base import Mount
 
 _HEADERS = re.compile(r"(-I|-isystem )/\S*/include/python3\.\d+\w*")
 _LONG_AGO = 400_000_000
@@ -67,9 +68,9 @@ def compile_bindings(
     context: BuildContext, objects: Sequence[ninja.Object], python: Python
 ) -> Done[dict[str, str]]:
     """Its facts give the new library for each old one."""
-    context = replace(
-        context, tools=replace(context.tools, view=context.tools.view.adding(python.mount))
-    )
+    # With one path for all versions, a file that reads none of these headers is compiled once.
+    view = context.tools.view.adding(Mount(python.headers, "python-headers", writable=False))
+    context = replace(context, tools=replace(context.tools, view=view))
     folder = f"python{python.minor}"
     text = text_of((context.folders.build / "build.ninja").read_bytes())
     edges = edges_for(Graph(text), folder, context.view.path(python.headers))
