@@ -81,6 +81,13 @@ REDIRECTED(int, stat, (const char *path, struct stat *status), status)
 REDIRECTED(int, stat64, (const char *path, struct stat64 *status), status)
 #endif
 
+/* What stat is in a program made for glibc before 2.33, such as conda's Python and uv's. */
+EXPORTED int __xstat(__attribute__((unused)) int version, const char *path, struct stat *status) {
+    char room[PATH_MAX];
+    return fstatat(AT_FDCWD, redirect(path, room), status, 0);
+}
+ALIAS_OF(__xstat) int __xstat64(int, const char *, struct stat64 *);
+
 EXPORTED int ioctl(int descriptor, unsigned long request, ...) {
     va_list further;
     va_start(further, request);
