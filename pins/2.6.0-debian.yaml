@@ -4,8 +4,8 @@ verified:
   level: computed
   computes_on: [gfx803, gfx906]
   note: >
-    A whole gfx906 wheel of the quick profile computes the CPU's values on a simulated card, and
-    so does a release wheel for gfx803. Nothing has run on a GPU.
+    Whole wheels for gfx906 and gfx803 compute the CPU's values on a simulated card.
+    Nothing has run on a GPU.
 version: 2.6.0
 source:
   debian:
