@@ -169,7 +169,14 @@ def random(device: str) -> Any:
     def quantiles(draws: Any) -> "list[float]":
         return flat(draws.cpu().sort()[0][DRAWS // 64 :: DRAWS // 32])
 
-    draws = (("uniform", torch.rand), ("normal", torch.randn))
+    # With a shift of 0 or a scale of 1, a kernel could drop either and still be right.
+    def uniform(count: int, **options: Any) -> Any:
+        return torch.empty(count, **options).uniform_(-0.5, 2.5)
+
+    def normal(count: int, **options: Any) -> Any:
+        return torch.empty(count, **options).normal_(0.75, 1.5)
+
+    draws = (("uniform", uniform), ("normal", normal))
     kinds = (torch.float32, torch.float16) if card.simulated() else (torch.float32,)
     for (name, draw), kind in itertools.product(draws, kinds):
         name += " (float16)" * (kind == torch.float16)
