@@ -4,21 +4,28 @@
 
 The seed chooses among the kernels that the verify stage's checks execute, and then among the float
 instructions that they reach there. It leaves out those within a float32 division, whose later steps
-correct a wrong estimate. The exit status is 0 if each changed wheel gives a wrong value.
+correct a wrong estimate.
+
+Some instructions only mend the last bits of a result, as in `exp`. A wheel with such a change is
+still right, so another instruction of that kernel is drawn. That takes proof: some operator's
+result has moved, and none by more than the checks allow a right card. Any other change that the
+checks pass is a miss. The exit status is 0 if there is none.
 """
 
 import argparse
 import io
 import random
+import shutil
 import struct
 import sys
 import tempfile
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, Literal
 
 from by_hand import CORES
 from elftools.elf.elffile import ELFFile
@@ -51,7 +58,10 @@ _BECOMES = {"add": "sub", "sub": "add", "mul": "add", "mac": "mul", "fmac": "mul
 # By an instruction's upper half: a division has two v_div_scale_f32, and then one v_div_fmas_f32.
 _OPENS_DIVISION = {0xD1E0: 1, 0xD1E2: -2}
 _LISTING = "instructions.txt"
+_RESULTS = "results.pt"
 _SECONDS = 1800
+
+Outcome = Literal["wrong", "harmless", "missed"]
 
 
 @dataclass(frozen=True)
@@ -84,7 +94,7 @@ def survey(environment: Environment) -> dict[str, dict[bytes, set[str]]]:
     """By kernel, the 8 bytes at each float instruction that ran, and the checks that reached it."""
     *entry, python = environment.command.argv
     argv = [*entry, "env", f"HIPWRIGHT_INSTRUCTIONS={_LISTING}", python]
-    environment.command = replace(environment.command, argv=argv)
+    environment = replace(environment, command=replace(environment.command, argv=argv))
     found: dict[str, dict[bytes, set[str]]] = defaultdict(lambda: defaultdict(set))
     for name in checks_of("torch"):
         (environment.folder / _LISTING).write_text("")
@@ -137,14 +147,39 @@ def write_changed(wheel: Path, mutation: Mutation, folder: Path) -> Path:
     return folder / wheel.name
 
 
-def is_wrong(environment: Environment, first: set[str]) -> bool:
-    for name in sorted(checks_of("torch"), key=lambda each: each not in first):
-        check = run_check(environment, "cuda:0", name, "torch")
+def largest_move(original: Environment, changed: Environment, checks: list[str]) -> float:
+    """Of any operator's result, as a share of what the checks allow."""
+
+    def results(environment: Environment) -> Any:
+        script = Path(__file__).with_name("operator_results.py")
+        shutil.copy(script, environment.folder / "hipwright_trials")
+        given = {"checks": checks, "file": _RESULTS, "is_first": environment is original}
+        return environment.ask("recording the results", script.stem, **given)
+
+    results(original)
+    shutil.move(original.folder / _RESULTS, changed.folder)
+    return float(results(changed))
+
+
+def outcome(original: Environment, changed: Environment, checks: list[str]) -> Outcome:
+    for name in checks:
+        check = run_check(changed, "cuda:0", name, "torch")
         if check.status != "passed":
             print(f"  '{name}' is {check.status}: {check.detail}", flush=True)
-            return check.status == "wrong"
-    print("  every check passed", flush=True)
-    return False
+            return "wrong" if check.status == "wrong" else "missed"
+    move = largest_move(original, changed, checks)
+    print(f"  the checks pass, and results moved by {move:.2g} of their limit", flush=True)
+    return "harmless" if 0 < move <= 1 else "missed"
+
+
+def first_that_matters(
+    possible: list[Mutation], draw: random.Random, judge: Callable[[Mutation], Outcome]
+) -> Outcome:
+    first = draw.choice(possible)
+    others = [each for each in possible if each != first]
+    # The draws for later kernels do not depend on how many this one takes.
+    random.Random(first.offset).shuffle(others)
+    return next((each for each in map(judge, [first, *others]) if each != "harmless"), "missed")
 
 
 def main() -> int:
@@ -156,23 +191,24 @@ def main() -> int:
     given = parser.parse_args()
     wheel, target, draw = given.wheel.resolve(), parse_target(given.gfx), random.Random(given.seed)
     runner = Runner(Workspace.from_environment(), PlainObserver(), "mutations")
-    with on_card(runner, wheel, target) as environment:
-        ran = survey(environment)
-    possible = mutations(wheel, target, ran)
-    print(f"{len(possible)} kernels to choose from")
-    caught = 0
-    for kernel in draw.sample(sorted(possible), given.count):
-        chosen = draw.choice(possible[kernel])
-        print(
-            "{} becomes {}".format(*chosen.change), f"at {chosen.offset:#x} in", kernel, flush=True
-        )
+
+    def judge(chosen: Mutation) -> Outcome:
+        change = "{} becomes {}".format(*chosen.change)
+        print(change, f"at {chosen.offset:#x} in", chosen.kernel, flush=True)
+        checks = ran[chosen.kernel][chosen.code[chosen.offset : chosen.offset + 8]]
         with tempfile.TemporaryDirectory(dir=runner.workspace.area("trees")) as folder:
             changed = write_changed(wheel, chosen, Path(folder))
             if problems := verify_wheel(changed, [target]).problems:
                 sys.exit(f"the changed wheel is not whole: {problems[0]}")
             with on_card(runner, changed, target) as environment:
-                word = chosen.code[chosen.offset : chosen.offset + 8]
-                caught += is_wrong(environment, ran[kernel][word])
+                return outcome(original, environment, sorted(checks))
+
+    with on_card(runner, wheel, target) as original:
+        ran = survey(original)
+        possible = mutations(wheel, target, ran)
+        print(f"{len(possible)} kernels to choose from")
+        kernels = draw.sample(sorted(possible), given.count)
+        caught = sum(first_that_matters(possible[each], draw, judge) == "wrong" for each in kernels)
     print(f"{caught} of {given.count} changed wheels gave a wrong value")
     return int(caught < given.count)
 
