@@ -245,7 +245,9 @@ def training(device: str) -> Any:
     torch = start(device)
     nn = torch.nn
     # No ReLU or maximum: a rounding error near their kinks would change a gradient outright.
-    features = nn.Sequential(nn.Conv2d(3, 8, 3), nn.BatchNorm2d(8), nn.Tanh(), nn.AvgPool2d(3))
+    # And no bias before the batch norm, whose gradient would be rounding errors alone.
+    layers = nn.Conv2d(3, 8, 3, bias=False), nn.BatchNorm2d(8), nn.Tanh(), nn.AvgPool2d(3)
+    features = nn.Sequential(*layers)
 
     def compute(body: Any, head: Any, images: Any) -> Any:
         weights = list(body.parameters()) + list(head.parameters())
