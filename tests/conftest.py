@@ -85,6 +85,15 @@ def rocm_home(rootfs, home):
 
 
 @pytest.fixture
+def warm_cache(rocm_home, tmp_path_factory, worker_id):
+    """One compile cache for the tests of a run that do not look at what was compiled."""
+    own = tmp_path_factory.getbasetemp()
+    cache = (own if worker_id == "master" else own.parent) / "compile cache"
+    cache.mkdir(exist_ok=True)
+    (rocm_home / "cache").symlink_to(cache)
+
+
+@pytest.fixture
 def build(cli, project, rocm_home):
     """Build the small project. `keys` go into its pin."""
 

@@ -22,6 +22,7 @@ HIPWRIGHT = [sys.executable, "-m", "hipwright"]
 KEPT = Path(
     os.environ.get("HIPWRIGHT_TEST_HOME") or platformdirs.user_cache_path("hipwright-tests")
 )
+# crun refuses a host with hybrid cgroups, and a sandbox may not raise its limits to podman's.
 PODMAN_SETTINGS = """
 [containers]
 default_ulimits = ["nofile=1024:1024", "nproc=1024:1024"]

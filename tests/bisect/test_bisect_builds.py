@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support import TEST_TOOLCHAIN, commit, git, replace_in
 
-pytestmark = [pytest.mark.rocm, pytest.mark.usefixtures("rocm_home")]
+pytestmark = [pytest.mark.rocm, pytest.mark.usefixtures("warm_cache")]
 
 
 @pytest.fixture

@@ -150,6 +150,7 @@ def test_a_failure_shows_its_first_real_error(build, project):
     ],
     ids=["import", "training"],
 )
+@pytest.mark.usefixtures("warm_cache")
 def test_a_wheel_that_does_not_work_is_not_handed_over(
     build, project, rocm_home, file, old, new, cause
 ):

@@ -64,6 +64,7 @@ def packages_in(result):
     return {each["name"]: each for each in result.json["builds"][0]["packages"]}
 
 
+@pytest.mark.usefixtures("warm_cache")
 def test_extensions_build_from_their_folders_launch_and_fail_without_holding_up_torch(build):
     by_setup, by_cmake = (
         shutil.copytree(TESTS / "extensions" / name, Path(f"my {name}"))

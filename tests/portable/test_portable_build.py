@@ -67,6 +67,7 @@ def minor_of_bindings(wheel, folder):
 
 
 @pytest.mark.rocm
+@pytest.mark.usefixtures("warm_cache")
 def test_each_python_gets_wheels_that_need_only_the_runtime(build, project, companion, tmp_path):
     listing = (project.repo / "CMakeLists.txt").read_text() + BINDINGS
     commit(project.repo, {"CMakeLists.txt": listing, "bindings.cpp": SOURCE})
@@ -102,6 +103,7 @@ def test_each_python_gets_wheels_that_need_only_the_runtime(build, project, comp
 
 @pytest.mark.rocm
 @pytest.mark.parametrize("is_linked_to", [False, True])
+@pytest.mark.usefixtures("warm_cache")
 def test_the_toolchains_own_bindings_wait_until_a_wheel_needs_them(
     build, project, tmp_path, is_linked_to
 ):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support import HIPWRIGHT, TEST_TOOLCHAIN, write
 
-pytestmark = pytest.mark.rocm
+pytestmark = [pytest.mark.rocm, pytest.mark.usefixtures("warm_cache")]
 
 LOOK = """
 import os, shutil, sys, torch

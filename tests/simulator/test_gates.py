@@ -12,7 +12,7 @@ from hipwright.inside import rocm_probes
 from hipwright.simulator import libraries
 from hipwright.trials import environment, smoke
 
-pytestmark = pytest.mark.rocm
+pytestmark = [pytest.mark.rocm, pytest.mark.usefixtures("warm_cache")]
 
 LAUNCH = """#include <cuda_runtime.h>
 __global__ void touch(float* out) { out[threadIdx.x] = 1; }

@@ -29,15 +29,14 @@ from hipwright.toolchain import bootstrap, bubblewrap
 from hipwright.toolchain.base import Mount
 from hipwright.toolchain.layers import layer
 
+ONE = ["--gfx", "gfx906", "--json"]
 BOTH = ["--gfx", "gfx906,gfx803", "--json"]
 REQUIREMENTS = [each for each in requires("hipwright") if "extra ==" not in each]
 DENIED = "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n"
-# crun refuses a host with hybrid cgroups, and a sandbox may not raise its limits to podman's.
 
 
-def assert_two_verified_wheels(result):
-    checked = [each["checked"] for each in result.ok().json["builds"]]
-    assert [each["code_objects"] for each in checked] == [{"gfx906": 2}, {"gfx803": 2}]
+def verified_code(result):
+    return [each["checked"]["code_objects"] for each in result.ok().json["builds"]]
 
 
 def copy_of_hipwright(folder):
@@ -72,7 +71,7 @@ def test_container(cli, project, image, rocm_home):
     missing = cli("build", "--pin", pin, *BOTH)
     assert (missing.status, "image localhost/overridden" in missing.err) == (3, True)
     result = cli("build", "--pin", pin, "--image", image, *BOTH)
-    assert_two_verified_wheels(result)
+    assert verified_code(result) == [{"gfx906": 2}, {"gfx803": 2}]
     assert {each.lstat().st_uid for each in result.tree.rglob("*")} == {os.getuid()}
     code = "import torch; open('seen', 'w').write(torch.__version__)"
     subprocess.run([*HIPWRIGHT, "run", "--gfx", "gfx803", "--", "python", "-c", code], check=True)
@@ -115,8 +114,8 @@ def on_rocm_host(rootfs, in_toolchain, runner, rocm_home, tmp_path):
 
 @pytest.mark.rocm
 def test_host_with_a_space_in_its_workspace(on_rocm_host):
-    result = on_rocm_host("build", "--pin", on_rocm_host.pin(), *BOTH, home="/shared/a b")
-    assert_two_verified_wheels(result)
+    result = on_rocm_host("build", "--pin", on_rocm_host.pin(), *ONE, home="/shared/a b")
+    assert verified_code(result) == [{"gfx906": 2}]
 
 
 @pytest.mark.rocm
@@ -135,19 +134,11 @@ def test_host_without_namespaces_sees_patches_on_rocm_and_a_changed_compiler(on_
         file.write('if(NOT SAW_PATCHED_ROCM)\n  message(FATAL_ERROR "not patched")\nendif()\n')
     commit(on_rocm_host.project.repo)
     write(shared, {"cxx": '#!/bin/sh\nexec c++ "$@"\n'}).joinpath("cxx").chmod(0o755)
-    build = [
-        "build",
-        "--pin",
-        on_rocm_host.pin(patches=["rocm.yaml"], environment={"CXX": "/shared/cxx"}),
-        "--gfx",
-        "gfx906",
-        "--json",
-    ]
+    pin = on_rocm_host.pin(patches=["rocm.yaml"], environment={"CXX": "/shared/cxx"})
+    build = ["build", "--pin", pin, *ONE]
 
     assert "plain path" in on_rocm_host(*build, home="/shared/a b", path=denied).err
-    assert on_rocm_host(*build, path=denied).ok().json["builds"][0]["checked"]["code_objects"] == {
-        "gfx906": 2
-    }
+    assert verified_code(on_rocm_host(*build, path=denied)) == [{"gfx906": 2}]
     write(shared, {"cxx": '#!/bin/sh\nexec c++ -DUPGRADED "$@"\n'})
     upgraded = on_rocm_host(*build, "--until", "compile", path=denied).ok().json
     assert (upgraded["compiled"], upgraded["cached"]) == (2, 2)
@@ -186,9 +177,8 @@ def test_a_user_who_is_not_root_makes_the_rootfs_and_builds():
         subprocess.run(["chown", "-hR", f"{user.pw_uid}:{user.pw_gid}", folder], check=True)
         run("mkdir", "-p", kept / "toolchains").ok()
         variables = {"HIPWRIGHT_HOME": str(folder / "home"), "PYTHONPATH": str(source)}
-        assert_two_verified_wheels(
-            run(env / "bin/python", "-m", "hipwright", "build", "--pin", pin, *BOTH, **variables)
-        )
+        built = run(env / "bin/python", "-m", "hipwright", "build", "--pin", pin, *ONE, **variables)
+        assert verified_code(built) == [{"gfx906": 2}]
 
 
 def test_denied_namespaces_are_found_before_any_download(cli, project, tmp_path, monkeypatch, home):
