@@ -86,7 +86,7 @@ def rocm_home(rootfs, home):
 
 @pytest.fixture
 def warm_cache(rocm_home, tmp_path_factory, worker_id):
-    """One compile cache for the tests of a run that do not look at what was compiled."""
+    """One compile cache for the tests of a run that expect no miss in it."""
     own = tmp_path_factory.getbasetemp()
     cache = (own if worker_id == "master" else own.parent) / "compile cache"
     cache.mkdir(exist_ok=True)
