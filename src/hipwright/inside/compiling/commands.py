@@ -4,7 +4,6 @@ import os
 import re
 
 SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".hip", ".S", ".s")
-_RULE_WORD = re.compile(rb"(?:\\[ #]|[^\s])+")
 
 
 def value_after(flag: str, command: "list[str]") -> str:
@@ -53,8 +52,10 @@ def write(path: str, data: bytes) -> None:
 
 
 def prerequisites(rule: bytes) -> "list[bytes]":
-    words = _RULE_WORD.findall(rule.replace(b"\\\n", b" ").partition(b": ")[2])
-    return [re.sub(rb"\\([ #])", rb"\1", each).replace(b"$$", b"$") for each in words]
+    listed = rule.replace(b"\\\n", b" ").partition(b": ")[2]
+    # No name holds a zero byte, so that can stand for a space which is part of one.
+    listed = listed.replace(b"\\ ", b"\0").replace(b"\\#", b"#").replace(b"$$", b"$")
+    return [each.replace(b"\0", b" ") for each in listed.split()]
 
 
 def files_read(command: "list[str]") -> "list[bytes]":

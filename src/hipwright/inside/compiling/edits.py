@@ -1,6 +1,5 @@
 """Noticing that a file was saved while a compiler was reading it."""
 
-import contextlib
 import os
 
 from .commands import partial_name
@@ -20,7 +19,9 @@ def any_changed(files: "list[bytes]", since: int, until: int) -> bool:
     A file that is gone needs no notice: ccache and ninja both go by that themselves.
     """
     for each in files:
-        with contextlib.suppress(OSError):
+        try:
             if since <= os.stat(each).st_ctime_ns <= until:
                 return True
+        except OSError:
+            continue
     return False

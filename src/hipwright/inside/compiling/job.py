@@ -3,7 +3,6 @@
 Arguments: ``(host|hip) COMPILER ARGUMENT...``
 """
 
-import hashlib
 import json
 import os
 import re
@@ -21,6 +20,13 @@ if TYPE_CHECKING:
 
 RECORD_FORMAT = 1
 _SECONDS_WITHOUT_SHARED_CACHE = 300
+
+
+def _digest(text: str) -> str:
+    # A host file's cache hit needs none, and the import would be a twentieth of its time.
+    import hashlib
+
+    return hashlib.sha256(os.fsencode(text)).hexdigest()
 
 
 class Job:
@@ -89,11 +95,11 @@ class Job:
                 self.names |= lookups.names(note["tested"])
                 break
             # That object is for another set of headers. This set has a key of its own.
-            variant = "-" + hashlib.sha256(json.dumps([variant, present]).encode()).hexdigest()
+            variant = "-" + _digest(json.dumps([variant, present]))
         self.messages += messages
         return ended.status
 
-    def make(self, command: "list[str]", unit: str, placeholder: str) -> int:
+    def make(self, command: "list[str]", placeholder: str) -> int:
         """ninja would take an object for current that is newer than an edit which it lacks."""
         if self.is_front_end:
             try:
@@ -103,13 +109,14 @@ class Job:
         while True:
             self.messages, started = b"", edits.now(self._output)
             if self._own["split"]:
+                unit = _digest(self._name)[:16]
                 status = passes.compile_apart(self, command, unit, placeholder, self._host_flags)
             else:
                 status = self.run("whole", command)
             if status:
                 return status
             if not edits.any_changed(files_read(command), started, edits.now(self._output)):
-                write(self._output + ".names", b"\0".join(map(os.fsencode, self.names)))
+                write(self._output + ".names", os.fsencode("\0".join(self.names)))
                 return status
 
     def costs(self) -> "dict[str, Any]":
@@ -166,14 +173,13 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
         command = command if settings["plain"] else without_openmp_pass(command)
     output = os.path.abspath(output)
     name = os.path.relpath(output, settings["tree"])
-    key = hashlib.sha256(os.fsencode(name)).hexdigest()
     if name.startswith("build/"):
         _leave_journal()
     if "-MD" not in command:
         command += ["-MD", "-MT", output, "-MF", output + ".d"]
     started = time.time()
     job = Job(settings, kind, output)
-    status = job.make(command, key[:16], settings["placeholder"])
+    status = job.make(command, settings["placeholder"])
     if status and "HIPWRIGHT_ONLY_CACHED" in os.environ:
         return status
 
@@ -193,5 +199,6 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
         journal.write(json.dumps(entry).encode() + b"\n")
     if status == 0 and not (entry["cached"] or job.is_front_end):
         entry["messages"] = job.messages.decode("utf-8", "replace")
-        write(os.path.join(settings["records"], key[:20] + ".json"), json.dumps(entry).encode())
+        record = os.path.join(settings["records"], _digest(name)[:20] + ".json")
+        write(record, json.dumps(entry).encode())
     return status

@@ -12,6 +12,7 @@ import re
 from .commands import read
 
 _MARK = b"\nhipwright-lookups "
+_LARGE_FOLDER_BYTES = 2**15
 _TESTED = re.compile(rb'__has_include(?:_next)?\s*\(\s*[<"]([^>"\n]+)')
 _FOLDER_FLAG = re.compile(r"(?:-I|-isystem|-iquote|-idirafter|--include-directory=)(.*)")
 # Where the folders end that a compiler searches unasked.
@@ -24,6 +25,13 @@ def _search_path(command: "list[str]") -> "set[str]":
     return given | set(map(os.path.abspath, given))
 
 
+def _listing(folder: str) -> "set[str] | None":
+    """None for a folder as large as ATen/ops, where asking for each name is quicker."""
+    if not os.path.isdir(folder):
+        return set()
+    return None if os.path.getsize(folder) > _LARGE_FOLDER_BYTES else set(os.listdir(folder))
+
+
 class Lookups:
     def __init__(self, tree: str, command: "list[str]", files: "list[bytes]") -> None:
         """`files` are those that the compile read."""
@@ -31,15 +39,19 @@ class Lookups:
         self._files = files
         self._search_path = {each.rstrip("/") + "/" for each in _search_path(command)}
         self._read = {}  # type: dict[str, set[str]]
-        for each in files:
-            folder, _, name = os.fsdecode(each).rpartition("/")
+        for each in os.fsdecode(b"\0".join(files)).split("\0"):
+            folder, _, name = each.rpartition("/")
             self._read.setdefault(folder or ".", set()).add(name)
-        self._listings = {}  # type: dict[str, set[str]]
+        self._listings = {}  # type: dict[str, set[str] | None]
 
-    def _listing(self, folder: str) -> "set[str]":
+    def _among(self, folder: str, names: "set[str]") -> "set[str]":
+        """Those of the names that a folder holds."""
         if folder not in self._listings:
-            self._listings[folder] = set(os.listdir(folder) if os.path.isdir(folder) else ())
-        return self._listings[folder]
+            self._listings[folder] = _listing(folder)
+        listing = self._listings[folder]
+        if listing is None:
+            return {each for each in names if os.path.lexists(folder + "/" + each)}
+        return listing & names
 
     def _spellings(self, folder: str) -> "set[str]":
         """What can stand before the last slash of an #include that led to this folder."""
@@ -63,15 +75,16 @@ class Lookups:
         first_steps = {each: each.partition("/")[0] for each in wanted}
         # An #include with quotes looks beside the file that holds it, too.
         starts = {os.path.abspath(each) for each in self._search_path.union(self._read)}
+        were_read = {}  # type: dict[str, set[str]]
+        for folder, names in self._read.items():
+            were_read.setdefault(os.path.abspath(folder), set()).update(names)
         found = set()  # type: set[tuple[str, str]]
         for start in (each for each in starts if (each + "/").startswith(self._tree)):
-            steps = self._listing(start) | {"", ".", ".."}
+            steps = self._among(start, set(first_steps.values())) | {"", ".", ".."}
             for spelling in (each for each, step in first_steps.items() if step in steps):
                 folder = os.path.normpath(os.path.join(start, spelling))
-                found.update((folder, name) for name in self._listing(folder) & wanted[spelling])
-        for folder, names in self._read.items():
-            whole = os.path.abspath(folder)
-            found.difference_update((whole, name) for name in names)
+                unread = wanted[spelling].difference(were_read.get(folder, ()))
+                found.update((folder, name) for name in self._among(folder, unread))
         return sorted(os.path.relpath(os.path.join(*each), self._tree) for each in found)
 
     def note(self) -> "dict[str, list[str]]":
