@@ -1,6 +1,6 @@
 """Print, as JSON, what ROCm, compilers and Python this environment really has.
 
-Usage: ``probe.py MEMO``. The memo file keeps the digests of files that have not changed.
+Usage: ``probe.py MEMO``. The memo file keeps what is known of files that have not changed.
 """
 
 import glob
@@ -153,6 +153,26 @@ def content_digest(files: "list[str]", memo: "dict[str, str]") -> str:
     return hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
 
 
+def remembered_hip_compiler(
+    prefix: str, hipcc: str, memo: "dict[str, str]"
+) -> "tuple[str, str, list[str], dict[str, str]]":
+    """Asking hipcc is half of the probe's time. A file that comes or goes changes its folder."""
+
+    def stamps(files: "list[str]") -> "list[str]":
+        folders = sorted(set(map(os.path.dirname, files))) + os.environ["PATH"].split(os.pathsep)
+        return [stamp(each) for each in files + folders if os.path.exists(each)]
+
+    key = hashlib.sha256(json.dumps([hipcc, sorted(os.environ.items())]).encode()).hexdigest()
+    if key in memo:
+        (name, version, files, needed), earlier = json.loads(memo[key])
+        if version and stamps(files) == earlier:
+            os.environ.update(needed)
+            return name, version, files, needed
+    found = hip_compiler(prefix, hipcc)
+    memo[key] = json.dumps([found, stamps(found[2])])
+    return found
+
+
 def _installed(prefix: str, patterns: "list[str]") -> "list[str]":
     found = (glob.glob(glob.escape(prefix) + each, recursive=True) for each in patterns)
     return sorted(each for paths in found for each in paths if os.path.isfile(each))
@@ -185,7 +205,7 @@ def main(memo_file: str) -> None:
     # The build has this set, and it changes where clang looks for its device libraries.
     os.environ["ROCM_PATH"] = prefix
     memo = json.loads(text_of(memo_file) or "{}")
-    compiler, compiler_version, hip_files, needed = hip_compiler(prefix, hipcc)
+    compiler, compiler_version, hip_files, needed = remembered_hip_compiler(prefix, hipcc, memo)
     host_family, host_version, host_files = host_compiler()
     clang = os.path.join(os.path.dirname(next(filter(is_clang, hip_files), "")), "clang")
     facts = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
-from hipwright import debian_mirror, network
+from hipwright import debian_mirror
 from hipwright.errors import BadInput, Unreachable, unknown
 from hipwright.files import digest, sha256_of, text_of
 from hipwright.recipe.folder import not_source
@@ -14,7 +14,6 @@ from hipwright.runner import Runner
 from hipwright.secrets import public_url
 from hipwright.source import archive, git, patching
 from hipwright.source.git_checkout import GitCheckout
-from hipwright.source.python_index import sdist_url
 from hipwright.source.snapshot import copy_file, files_in, snapshot
 
 
@@ -43,7 +42,9 @@ class ArchiveCheckout:
         if self.file.exists():
             return
         if not is_local(self.url):
-            network.first_bytes(self.url)
+            from hipwright.network import first_bytes
+
+            first_bytes(self.url)
         elif not Path(self.url).is_file():
             raise BadInput(f"there is no archive {self.url}")
 
@@ -55,11 +56,15 @@ class ArchiveCheckout:
         return {"kind": "archive", "url": public_url(self.url), "sha256": self.sha256}
 
     def _download(self) -> None:
-        network.download(self.url, self.sha256, self.file)
+        from hipwright.network import download
+
+        download(self.url, self.sha256, self.file)
 
     def _copy(self) -> None:
+        from hipwright.network import wrong_digest
+
         if (found := sha256_of(Path(self.url))) != self.sha256:
-            raise network.wrong_digest(self.url, found, self.sha256)
+            raise wrong_digest(self.url, found, self.sha256)
         partial = self.file.with_suffix(".part")
         copy_file(Path(self.url), partial)
         partial.replace(self.file)
@@ -78,7 +83,11 @@ class SdistCheckout:
 
     def _archive(self) -> ArchiveCheckout:
         stored = ArchiveCheckout(self.runner, self.name, self.sha256)
-        return stored if stored.file.exists() else replace(stored, url=sdist_url(self.name))
+        if stored.file.exists():
+            return stored
+        from hipwright.source.python_index import sdist_url
+
+        return replace(stored, url=sdist_url(self.name))
 
     def check(self) -> None:
         self._archive().check()

@@ -7,7 +7,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from hipwright import debian_mirror, network, process
+from hipwright import debian_mirror, process
 from hipwright.errors import MachineLacks, Unreachable
 from hipwright.recipe.toolchain import Addition, Debian
 from hipwright.secrets import public_url
@@ -66,10 +66,12 @@ def check(debian: Debian) -> None:
                 f"{_PURPOSE} needs {debian.disk_gib:g} GiB in {_scratch_folder()} for a while",
                 "Set TMPDIR to a folder with that room, which every user can enter.",
             )
+    from hipwright.network import first_bytes
+
     for suite in (debian.suite, *debian.extra_suites):
         address = f"{debian_mirror.main_mirror()}/dists/{suite}/InRelease"
         try:
-            _check_signature(network.first_bytes(address, 4 * 1024**2), address)
+            _check_signature(first_bytes(address, 4 * 1024**2), address)
         except Unreachable as error:
             raise Unreachable(error.message, debian_mirror.HINT) from error
 

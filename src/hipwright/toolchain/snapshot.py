@@ -5,7 +5,7 @@ import os
 import re
 from functools import cache
 
-from hipwright import debian_mirror, network
+from hipwright import debian_mirror
 from hipwright.errors import MachineLacks, Unreachable
 from hipwright.recipe.pin import Locks
 from hipwright.recipe.toolchain import Debian
@@ -21,9 +21,11 @@ _MAX_INDEX_BYTES = 64 * 1024**2
 
 def _index(mirror: str, suite: str) -> bytes:
     """Its signature is left to apt, since all that it decides here is which mirror apt gets."""
+    from hipwright.network import first_bytes
+
     address = f"{mirror}/dists/{suite}/main/binary-amd64/Packages.xz"
     try:
-        return b"\n" + lzma.decompress(network.first_bytes(address, _MAX_INDEX_BYTES))
+        return b"\n" + lzma.decompress(first_bytes(address, _MAX_INDEX_BYTES))
     except lzma.LZMAError as error:
         raise Unreachable(f"{public_url(address)} is damaged", debian_mirror.HINT) from error
 

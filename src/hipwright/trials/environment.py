@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from hipwright import process
-from hipwright.analysis.diagnose import UNKNOWN, diagnose_log
 from hipwright.errors import BadInput, BuildFailed
 from hipwright.files import digest
 from hipwright.secrets import Redactor
@@ -130,6 +129,8 @@ class Environment:
             return Failure("not simulated", lacks[-1].partition(_LACKS)[2][:500], "")
         raised = [each for each in said if each.partition(":")[0].endswith(("Error", "Exception"))]
         detail = Redactor()((raised or said or [f"exit status {status}"])[-1])[:500]
+        from hipwright.analysis.diagnose import UNKNOWN, diagnose_log
+
         output = self.folder / "output.log"
         output.write_text("\n".join([*lines, "", "."]), "utf-8", "replace")
         known = [each for each in diagnose_log(output).findings if each.kind != UNKNOWN]

@@ -58,10 +58,11 @@ class Stages:
 
     def is_done(self, name: str, key: str) -> bool:
         done = self._done.get(name, {})
-        paths = {self._file.parent / path: size for path, size in done.get("outputs", {}).items()}
+        top = self._file.parent
+        paths = {f"{top}/{path}": size for path, size in done.get("outputs", {}).items()}
         return done.get("key") == key and all(
             # The manifest beside a wheel grows when the wheel has been verified.
-            path.is_file() and (path.stat().st_size == size or path.suffix == ".json")
+            os.path.isfile(path) and (os.path.getsize(path) == size or path.endswith(".json"))
             for path, size in paths.items()
         )
 
