@@ -32,6 +32,7 @@ patches:
   - no-gloo-hip
   - system-libuv
   - no-miopen-batch-norm-on-gfx1010
+  - export-what-gcc-exports
 generate:
   - file: cmake/public/rocm_version.h
     reason: Debian has no rocm-core, whose header tells PyTorch the ROCm version.

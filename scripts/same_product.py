@@ -1,11 +1,13 @@
 """Compare an object or library with a baseline: each GPU function's machine code, and the exports.
 
-A weak symbol may be lost, since code that uses one compiles its own copy.
+A weak symbol may be lost, since code that uses one compiles its own copy. So may an abstract
+class's constructor for whole objects, which g++ emits and nothing can call.
 
 Usage: ``same_product.py FILE BASELINE``
 """
 
 import io
+import re
 import sys
 from pathlib import Path
 
@@ -49,6 +51,11 @@ def exports(path: Path) -> dict[str, str]:
         }
 
 
+def lost(strong: set[str], kept: set[str]) -> list[str]:
+    """clang emits a constructor for base objects (C2) alone only where the class is abstract."""
+    return sorted(name for name in strong - kept if re.sub("C1(?=[EIB])", "C2", name) not in kept)
+
+
 def differences(path: Path, baseline: Path) -> list[str]:
     ours, theirs = gpu_functions(path), gpu_functions(baseline)
     strong = {name for name, binding in exports(baseline).items() if binding == "STB_GLOBAL"}
@@ -56,7 +63,7 @@ def differences(path: Path, baseline: Path) -> list[str]:
         f"machine code of {name} for {target}"
         for target, name in sorted(ours.keys() | theirs.keys())
         if ours.get((target, name)) != theirs.get((target, name))
-    ] + [f"lost export {name}" for name in sorted(strong - exports(path).keys())]
+    ] + [f"lost export {name}" for name in lost(strong, set(exports(path)))]
 
 
 if __name__ == "__main__":
