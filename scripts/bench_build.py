@@ -14,7 +14,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -40,8 +40,9 @@ from hipwright.runner import Runner
 from hipwright.toolchain.base import View
 from hipwright.workspace import Workspace
 
-BASELINE, COLD, FURTHER = "by hand", "cold", "further target"
+BASELINE, COLD, QUICK, FURTHER = "by hand", "cold", "cold, quick", "further target"
 WARM, UNCHANGED = "fresh tree, warm cache", "nothing changed"
+Groups = dict[str, dict[str, Any]]
 
 
 @dataclass
@@ -87,6 +88,10 @@ def compile_each(context: BuildContext, view: View, names: Sequence[str]) -> Spe
     return spent
 
 
+def quick_one(plan: Plan) -> Plan:
+    return replace(plan, profile="quick")
+
+
 class HeadersOfAWholeBuild(Headers):
     def is_worth_a_plan(self, name: str, part: str) -> bool:
         return True
@@ -95,10 +100,12 @@ class HeadersOfAWholeBuild(Headers):
 class Sampled:
     def __init__(self, folder: Path, stack: ExitStack, plans: Sequence[Plan]) -> None:
         self._folder, self._stack, self._plans = folder, stack, plans
-        self.groups: dict[str, dict[str, Any]] = {}
+        self.groups: Groups = {}
+        self.quick_groups: Groups = {}
 
     def _configured(self, plan: Plan) -> tuple[BuildContext, list[Object], Spent]:
-        runner = runner_in(self._folder / "hipwright")
+        """The profiles share their device code, so each has a cache of its own."""
+        runner = runner_in(self._folder / plan.profile)
         with measuring() as spent:
             context, stages = self._stack.enter_context(driver.holding(runner, plan))
             objects = run_configure(context, stages).objects
@@ -113,9 +120,11 @@ class Sampled:
             view = configure_by_hand(context)
         return context, view, spent
 
-    def _draw(self, context: BuildContext, objects: Sequence[Object], size: int, seed: int) -> None:
+    @staticmethod
+    def _draw(context: BuildContext, objects: Sequence[Object], size: int, seed: int) -> Groups:
         records = Workspace.from_environment().area("records") / context.plan.name
-        costs, members = expected_costs(objects, records, 0), defaultdict(list)
+        costs = expected_costs(objects, records, 0, profile=context.plan.profile)
+        members, groups = defaultdict(list), {}
         # Some generators need a library, whose objects are then among the fixed costs.
         for each in objects:
             if not context.host_path(each["object"]).exists():
@@ -124,8 +133,9 @@ class Sampled:
             sample = random.Random(seed).sample(sorted(names), min(size, len(names)))
             whole, part = (sum(costs[name].seconds for name in each) for each in (names, sample))
             measured = sum(costs[name].is_measured for name in names)
-            self.groups[group] = {"name": group, "files": len(names), "with_a_record": measured}
-            self.groups[group] |= {"sample": sample, "weight": whole / part, "cpu": {}}
+            groups[group] = {"name": group, "files": len(names), "with_a_record": measured}
+            groups[group] |= {"sample": sample, "weight": whole / part, "cpu": {}}
+        return groups
 
     def _add(self, case: str, group: dict[str, Any], spent: Spent, cpu: float) -> Spent:
         group["cpu"][case] = round(cpu)
@@ -138,7 +148,7 @@ class Sampled:
             yield self._add(BASELINE, group, spent, spent.cpu * group["weight"])
 
     def _compile(
-        self, case: str, context: BuildContext, objects: Sequence[Object]
+        self, case: str, context: BuildContext, objects: Sequence[Object], groups: Groups
     ) -> Iterator[Spent]:
         journal = context.runner.folder / JOURNAL
         headers = HeadersOfAWholeBuild(context, [each["object"] for each in objects])
@@ -149,7 +159,7 @@ class Sampled:
             return chosen.objects if chosen else (name,)
 
         with ninja.supervised(context, costs, headers):
-            for group in self.groups.values():
+            for group in groups.values():
                 before, planning = len(read_jobs(journal)), time.process_time()
                 spent = compile_each(context, ninja.compiling_view(context), group["sample"])
                 planning = time.process_time() - planning
@@ -167,15 +177,21 @@ class Sampled:
 
     def run(self, size: int, seed: int) -> tuple[dict[str, Spent], list[str]]:
         context, objects, cold = self._configured(self._plans[0])
-        self._draw(context, objects, size, seed)
+        self.groups = self._draw(context, objects, size, seed)
         by_hand, view, baseline = self._configured_by_hand()
-        # The two sides take turns, since a machine's speed drifts.
-        turns = self._compile_by_hand(by_hand, view), self._compile(COLD, context, objects)
-        for theirs, ours in zip(*turns, strict=True):
-            baseline, cold = baseline + theirs, cold + ours
-        other, others, fixed = self._configured(self._plans[1])
-        further = sum(self._compile(FURTHER, other, others), fixed)
-        cases = {BASELINE: baseline, COLD: cold, FURTHER: further}
+        lean, fewer, quick = self._configured(quick_one(self._plans[0]))
+        self.quick_groups = self._draw(lean, fewer, size, seed)
+        other, others, further = self._configured(self._plans[1])
+        cases = {BASELINE: baseline, COLD: cold, QUICK: quick, FURTHER: further}
+        turns = {
+            BASELINE: self._compile_by_hand(by_hand, view),
+            COLD: self._compile(COLD, context, objects, self.groups),
+            QUICK: self._compile(QUICK, lean, fewer, self.quick_groups),
+            FURTHER: self._compile(FURTHER, other, others, self.groups),
+        }
+        # The cases take turns, since a machine's speed drifts.
+        for spent in zip(*turns.values(), strict=True):
+            cases = {case: cases[case] + each for case, each in zip(turns, spent, strict=True)}
         names = [name for group in self.groups.values() for name in group["sample"]]
         found = {
             each: differences(context.host_path(each), by_hand.host_path(each)) for each in names
@@ -185,6 +201,7 @@ class Sampled:
 
 def timed_build(runner: Runner, pin: str, plan: Plan) -> tuple[Spent, dict[str, Any]]:
     flags = ["--pin", pin, "--gfx", str(plan.targets[0]), "--until", "package", "--json"]
+    flags += ["--profile", plan.profile, *(f"--python={each}" for each in plan.pythons)]
     command = Command(
         [sys.executable, "-m", "hipwright", "build", *flags],
         os.environ | {"HIPWRIGHT_HOME": str(runner.workspace.root)},
@@ -198,13 +215,16 @@ def with_real_ending(folder: Path, pin: str, plan: Plan, cases: dict[str, Spent]
     """With the cache of a finished build, a whole one is quick, and shows what linking costs."""
     runner = runner_in(folder / "warm", "cache")
     cases[WARM], summary = timed_build(runner, pin, plan)
-    *_, compiling, packaging = summary["stages"]
     jobs = read_jobs(Path(summary["log"]).with_name(JOURNAL))
-    compiled = max(each["started"] + each["seconds"] for each in jobs)
-    seconds = compiling["started"] + compiling["seconds"] - compiled + packaging["seconds"]
-    for case in (BASELINE, COLD, FURTHER):
+    seconds = sum(each["seconds"] for each in summary["stages"] if each["name"] == "package")
+    for stage in (each for each in summary["stages"] if each["name"] == "compile"):
+        end = stage["started"] + stage["seconds"]
+        seconds += end - max(e["started"] + e["seconds"] for e in jobs if e["started"] < end)
+    print(f"linking and packaging the {plan.profile} wheel: {seconds:.0f} s", file=sys.stderr)
+    for case in (BASELINE, COLD, QUICK, FURTHER):
         cases[case] += Spent(seconds, seconds)
-    cases[UNCHANGED], _ = timed_build(runner, pin, plan)
+    times = [timed_build(runner, pin, plan)[0] for _ in range(5)]
+    cases[UNCHANGED] = sorted(times, key=lambda each: each.wall)[len(times) // 2]
 
 
 def whole(folder: Path, pin: str, plans: Sequence[Plan]) -> tuple[dict[str, Spent], list[str]]:
@@ -215,6 +235,7 @@ def whole(folder: Path, pin: str, plans: Sequence[Plan]) -> tuple[dict[str, Spen
     ):
         setup_by_hand(by_hand, "bdist_wheel")
     cases[COLD], summary = timed_build(runner, pin, plans[0])
+    cases[QUICK], _ = timed_build(runner_in(folder / "quick"), pin, quick_one(plans[0]))
     cases[FURTHER], _ = timed_build(runner, pin, plans[1])
     tree = Path(summary["builds"][0]["tree"])
     remove(tree.parent)
@@ -230,11 +251,17 @@ def main() -> int:
     parser.add_argument("--gfx", nargs=2, default=["gfx906", "gfx803"], help="first and further")
     parser.add_argument("--sample", type=int, default=8, help="files from each group")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--python", nargs=1, default=[], help="that of the wheel which was built")
     parser.add_argument("--whole", action="store_true", help="whole builds, which take hours")
     flags = parser.parse_args()
     pin = load_pin(flags.pin)
     plans = make_plans(pin, parse_targets(flags.gfx), False, pin.toolchain, Jobs(CORES, "cores"))
-    groups = {}
+    groups, wheels = {}, Workspace.from_environment().root / "wheels"
+    built = [
+        e
+        for e in (plans[0], quick_one(plans[0]))
+        if any(wheels.glob(f"{e.folder_name}/**/torch-*.whl"))
+    ]
     with (
         tempfile.TemporaryDirectory(dir=Workspace.from_environment().area("trees")) as name,
         ExitStack() as stack,
@@ -243,18 +270,18 @@ def main() -> int:
             cases, found = whole(Path(name), flags.pin, plans)
         else:
             sampled = Sampled(Path(name), stack, plans)
-            (cases, found), groups = sampled.run(flags.sample, flags.seed), sampled.groups
-            if any(
-                (Workspace.from_environment().root / "wheels" / plans[0].folder_name).glob("*.whl")
-            ):
-                with_real_ending(Path(name), flags.pin, plans[0], cases)
+            cases, found = sampled.run(flags.sample, flags.seed)
+            groups = {"groups": sampled.groups, "quick_groups": sampled.quick_groups}
+            if built:
+                plan = replace(built[0], pythons=tuple(flags.python))
+                with_real_ending(Path(name), flags.pin, plan, cases)
             else:
                 print("Build the wheel first, to have linking and the warm cases.", file=sys.stderr)
     rows = {
         case: asdict(each) | {"ratio": each.wall / cases[BASELINE].wall}
         for case, each in cases.items()
     }
-    print(json.dumps({"cases": rows, "groups": groups, "differences": found}, indent=2))
+    print(json.dumps({"cases": rows, **groups, "differences": found}, indent=2))
     for case, row in rows.items():
         line = "{:24} {ratio:6.3f} {wall:8.1f} s wall {cpu:8.1f} s CPU {:5.1f} GiB"
         print(line.format(case, row["peak_bytes"] / 2**30, **row), file=sys.stderr)

@@ -73,7 +73,7 @@ def test_the_benchmark_runs_and_compares_the_products(build, project):
     argv = [sys.executable, TOP / "scripts/bench_build.py", *flags]
     found = json.loads(subprocess.run(argv, stdout=subprocess.PIPE, check=True).stdout)
     assert (found["differences"], found["groups"]["HIP"]["files"]) == ([], 2)
-    assert found["cases"].keys() >= {"cold", "further target", "nothing changed"}
+    assert found["cases"].keys() >= {"cold", "cold, quick", "further target", "nothing changed"}
 
 
 def test_a_benchmark_that_fails_keeps_the_log_with_the_cause(project, rocm_home):
