@@ -11,6 +11,7 @@ from hipwright.compiler.jobs import resources
 from hipwright.pipeline import driver
 from hipwright.pipeline.backends.pytorch.generate import run_steps
 from hipwright.pipeline.context import BuildContext
+from hipwright.pipeline.launcher import write_cmake_settings
 from hipwright.pipeline.plan import Plan
 from hipwright.process import Command
 from hipwright.runner import Runner
@@ -40,10 +41,12 @@ def tree_by_hand(folder: Path, plan: Plan) -> Iterator[BuildContext]:
 
 
 def setup_by_hand(context: BuildContext, *arguments: str) -> View:
-    """setup.py, with the real CMake and no ccache."""
+    """setup.py, with the real CMake, the pin's settings for it, and no ccache."""
     (context.folders.tools / "bin/cmake").unlink()
     run_steps(context)
-    view = context.view.adding(USE_CCACHE="0")
+    # setup.py hands a variable on to CMake only if it knows the name, or that begins with CMAKE_.
+    pins = write_cmake_settings(context.folders.tools / "by-hand.cmake", context.package.cmake)
+    view = context.view.adding(USE_CCACHE="0", CMAKE_PROJECT_INCLUDE_BEFORE=context.view.path(pins))
     command = view.command(context.plan.toolchain.python, "setup.py", *arguments)
     context.runner.execute(command, "setup.py")
     return view.within(context.folders.build)
