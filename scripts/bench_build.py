@@ -256,7 +256,8 @@ def main() -> int:
     flags = parser.parse_args()
     pin = load_pin(flags.pin)
     plans = make_plans(pin, parse_targets(flags.gfx), False, pin.toolchain, Jobs(CORES, "cores"))
-    groups, wheels = {}, Workspace.from_environment().root / "wheels"
+    groups: dict[str, Groups] = {"groups": {}, "quick_groups": {}}
+    wheels = Workspace.from_environment().root / "wheels"
     built = [
         e
         for e in (plans[0], quick_one(plans[0]))

@@ -73,6 +73,7 @@ class Lookups:
         for spelling, name in map(os.path.split, tested):
             wanted.setdefault(spelling, set()).add(name)
         first_steps = {each: each.partition("/")[0] for each in wanted}
+        any_first_step = set(first_steps.values())
         # An #include with quotes looks beside the file that holds it, too.
         starts = {os.path.abspath(each) for each in self._search_path.union(self._read)}
         were_read = {}  # type: dict[str, set[str]]
@@ -80,7 +81,7 @@ class Lookups:
             were_read.setdefault(os.path.abspath(folder), set()).update(names)
         found = set()  # type: set[tuple[str, str]]
         for start in (each for each in starts if (each + "/").startswith(self._tree)):
-            steps = self._among(start, set(first_steps.values())) | {"", ".", ".."}
+            steps = self._among(start, any_first_step) | {"", ".", ".."}
             for spelling in (each for each, step in first_steps.items() if step in steps):
                 folder = os.path.normpath(os.path.join(start, spelling))
                 unread = wanted[spelling].difference(were_read.get(folder, ()))
