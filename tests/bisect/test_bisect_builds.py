@@ -88,6 +88,63 @@ def test_an_error_of_the_back_end_is_sought_in_full(bisect, project):
         assert not any(front_end_only(found))
 
 
+def rough_probes(found):
+    return [each for each in found["probes"] if each["rough"]]
+
+
+def test_the_search_keeps_one_configuration_and_the_answer_does_not(bisect, project):
+    for file in ("CMakeLists.txt", "aten/Config.h.in"):
+        commit(project.repo, {file: (project.repo / file).read_text() + "\n"})
+    culprit = change(project, "aten/cuda/Loops.cuh", "= value", "= valeu")
+    commit(project.repo, {"setup.py": (project.repo / "setup.py").read_text() + "\n"})
+    found, again = (bisect("--only", "FillKernel.cu").ok().json for _ in range(2))
+    assert found["first_bad"] == again["first_bad"] == culprit
+    assert rough_probes(found) == found["probes"][1:-2]
+    assert all(each["reused"] for each in again["probes"])
+    for probe, log in zip(found["probes"], logs_of(found), strict=True):
+        assert (
+            ("Configuring done" in log) == ("Generating generated" in log) == (not probe["rough"])
+        )
+
+
+MISSING = "#ifdef BROKEN\nint a = missing;\n#endif\n"
+BREAKING = {
+    "CMakeLists.txt": "target_compile_definitions(torch_cpu PRIVATE BROKEN)\n",
+    "aten/Config.h.in": "#define BROKEN\n",
+}
+
+
+def append(project, file, text):
+    return commit(project.repo, {file: (project.repo / file).read_text() + text})
+
+
+@pytest.mark.parametrize("file", BREAKING)
+@pytest.mark.parametrize("fails_at_good_end", [False, True])
+def test_a_break_from_flags_or_a_generator_is_not_laid_on_the_source(
+    cli, project, file, fails_at_good_end
+):
+    """With the bad end's flags, the commit that adds the guarded line seems to be the culprit."""
+    before = git(project.repo, "rev-parse", "HEAD")
+    guarded = append(project, "aten/cpu/Dot.cpp", '#include "generated/Config.h"\n' + MISSING)
+    culprit = append(project, file, BREAKING[file])
+    commit(project.repo, {"README.md": ""})
+    ends = ["--good", guarded if fails_at_good_end else before, "--bad", "HEAD"]
+    flags = ["--pin", project.pin(TEST_TOOLCHAIN), "--gfx", "gfx906", "--only", "Dot.cpp"]
+    result = cli("bisect", *flags, *ends, "--json").ok()
+    assert result.json["first_bad"] == culprit
+    assert {"commit": guarded, "verdict": "bad"}.items() <= rough_probes(result.json)[-1].items()
+    assert culprit in result.json["reproduce"]
+    assert result.err.count("each probe now runs CMake") == 1
+
+
+def test_a_commit_that_does_not_configure_still_hides_the_answer(bisect, project):
+    hiding = change(project, "CMakeLists.txt", "project(", "unknown_command()\nproject(")
+    replace_in(project.repo / "CMakeLists.txt", "unknown_command()\n", "")
+    culprit = append(project, "aten/cpu/Dot.cpp", "int a = missing;\n")
+    result = bisect("--only", "Dot.cpp")
+    assert (result.status, result.json["candidates"]) == (1, [hiding, culprit]), result.err
+
+
 def test_a_file_that_is_not_there_yet_has_no_break(bisect, project):
     culprit = commit(project.repo, {"aten/cpu/New.cpp": "int a = missing;\n"})
     assert bisect("--only", "New.cpp").ok().json["first_bad"] == culprit

@@ -1,6 +1,7 @@
 """One search from start to end: check the ends, narrow the range down, and confirm."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -26,6 +27,10 @@ _STATE = {
 _MOST_FILES_SHOWN = 20
 
 
+class _NotBorneOut(BuildFailed):
+    pass
+
+
 @dataclass
 class _Hunt:
     runner: Runner
@@ -34,8 +39,25 @@ class _Hunt:
     signature: Signature
     scope: Scope
 
+    @property
+    def _exact(self) -> Scope:
+        return replace(self.scope, rough=False)
+
+    @property
+    def _was_rough(self) -> bool:
+        return self.judge.result.probes[-1].rough
+
+    def stop_guessing(self, why: str) -> None:
+        if self.scope.rough:
+            self.runner.note(f"{why}, so each probe now runs CMake and the generators")
+        self.scope = self._exact
+
     def expect(self, commit: str, what: str, wanted: Verdict, hint: str) -> None:
-        verdict = self.judge.verdict(Revision(commit), self.scope, what)
+        guess = verdict = self.judge.verdict(Revision(commit), self.scope, what)
+        if guess != wanted and self._was_rough:
+            verdict = self.judge.verdict(Revision(commit), self._exact, what)
+            if {guess, verdict} == {"good", "bad"}:
+                self.stop_guessing("the break depends on flags or generated files")
         if verdict != wanted:
             log = self.judge.result.probes[-1].log
             raise BadInput(
@@ -48,13 +70,13 @@ class _Hunt:
         return _OPPOSITE[verdict] if self.request.find_fix else verdict
 
     def _confirm(self, found: Revision, parents: list[Revision]) -> None:
-        full = replace(self.scope, front_end=False)
+        full = replace(self._exact, front_end=False)
         self.judge.look_ahead(lambda _: (found, *parents), full, clean=True)
         for revision in (found, *parents):
-            if self._side(revision, full, "confirming", clean=True) == (
-                "good" if revision == found else "bad"
-            ):
-                raise BuildFailed(
+            expected: Verdict = "bad" if revision == found else "good"
+            side = self._side(revision, full, "confirming", clean=True)
+            if side == _OPPOSITE[expected] or (self.scope.rough and side != expected):
+                raise _NotBorneOut(
                     f"the search led to {found.innermost[:12]}, but in a clean tree "
                     f"{revision.innermost[:12]} does not bear that out",
                     "The break comes and goes, or depends on what an earlier build left. "
@@ -81,7 +103,11 @@ class _Hunt:
         while (step := search.step(verdicts)).probe:
             left = f"{len(step.candidates)} of {len(parents)} commits left"
             self.judge.look_ahead(lambda count: map(at, search.ahead(verdicts, count)), self.scope)
-            verdicts[step.probe] = self._side(at(step.probe), self.scope, left)
+            verdict = self._side(at(step.probe), self.scope, left)
+            # Two in a row may come from what another commit generated.
+            if [*verdicts.values()][-1:] == [verdict] == ["unknown"] and self._was_rough:
+                verdict = self._side(at(step.probe), self._exact, left)
+            verdicts[step.probe] = verdict
         culprit = Culprit(list(map(history.commit, step.candidates)), prefix.rstrip("/") or None)
         if len(step.candidates) > 1:
             return culprit
@@ -143,14 +169,25 @@ def _search(runner: Runner, request: Request, history: History, judge: Judge) ->
     changes = (history.changes(bases[0], end, False) for end in (old, new))
     renames = (paths for each in changes for files in each.values() for paths in files)
     scope = signature.scope(other_names(signature.file, renames))
-    scope = replace(scope, front_end=judge.is_from_front_end)
+    # A worker's tree may hold any commit of any search.
+    rough = bool(signature.file) and not judge.remote
+    scope = replace(scope, front_end=judge.is_from_front_end, rough=rough)
     hunt = _Hunt(runner, request, judge, signature, scope)
-    hunt.expect(good, "good end", "good", "Give a --good that builds.")
-    # Where the older end is on a branch of its own, it says nothing of the fork point.
-    for base in set(bases) - {old}:
-        side: Verdict = "bad" if request.find_fix else "good"
-        hunt.expect(base, "ends' common ancestor", side, f"Give an earlier commit as --{side}.")
-    return hunt.narrow(history, old, new, Revision)
+
+    def from_the_ends() -> Culprit:
+        hunt.expect(good, "good end", "good", "Give a --good that builds.")
+        # Where the older end is on a branch of its own, it says nothing of the fork point.
+        for base in set(bases) - {old}:
+            side: Verdict = "bad" if request.find_fix else "good"
+            hunt.expect(base, "ends' common ancestor", side, f"Give an earlier commit as --{side}.")
+        return hunt.narrow(history, old, new, Revision)
+
+    if rough:
+        with suppress(_NotBorneOut):
+            if (culprit := from_the_ends()).is_certain or not hunt.scope.rough:
+                return culprit
+        hunt.stop_guessing("rough probes gave no certain answer")
+    return from_the_ends()
 
 
 def bisect(

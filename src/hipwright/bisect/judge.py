@@ -49,10 +49,11 @@ class Judge:
     ) -> None:
         commit = revision.innermost
         path = revision.submodules[-1][0] if revision.submodules else None
-        probe = Probe(commit, verdict, outcome.seconds, purpose, reused, outcome.log, path)
+        rough = outcome.scope.rough
+        probe = Probe(commit, verdict, outcome.seconds, purpose, reused, outcome.log, path, rough)
         self.result.probes.append(probe)
         self.files_read.update(outcome.inputs)
-        if verdict == "bad":
+        if verdict == "bad" and not rough:
             self.result.failure = outcome
         how = "from an earlier search" if reused else f"{outcome.seconds:.0f} s"
         why = (
@@ -60,7 +61,9 @@ class Judge:
             if verdict == "unknown" and outcome.stage
             else ""
         )
-        self.runner.note(f"{commit[:12]} is {verdict} ({purpose}, {how}){why}")
+        self.runner.note(
+            f"{commit[:12]} {'seems' if rough else 'is'} {verdict} ({purpose}, {how}){why}"
+        )
 
     def _first_failure(self, bad: Revision, scopes: list[Scope]) -> tuple[ProbeResult, bool]:
         """Or the last pass. Also says whether all of it was stored already."""
@@ -108,10 +111,11 @@ class Judge:
             return None
         return self.result.signature.verdict(outcome)
 
-    def _known(self, revision: Revision, clean: bool) -> ProbeResult | None:
-        for outcome in self.prober.stored(revision):
+    def _known(self, revision: Revision, scope: Scope, clean: bool) -> ProbeResult | None:
+        for outcome in sorted(self.prober.stored(revision), key=lambda each: each.scope.rough):
             is_telling = outcome.folder in self._fresh or self._verdict_of(outcome)
-            if is_telling and (outcome.clean or not clean):
+            is_enough = (outcome.clean or not clean) and (scope.rough or not outcome.scope.rough)
+            if is_telling and is_enough:
                 return outcome
         return None
 
@@ -121,7 +125,7 @@ class Judge:
         """`coming` names up to so many revisions, of which the first is needed now."""
         if self.remote and (width := self.remote.width()):
             revisions = list(coming(width))
-            unknown = [each for each in revisions if not self._known(each, clean)]
+            unknown = [each for each in revisions if not self._known(each, scope, clean)]
             if revisions[0] in unknown:
                 outcomes = self.remote.probe(self.prober, unknown, scope, clean)
                 self._fresh.update(each.folder for each in outcomes)
@@ -129,7 +133,7 @@ class Judge:
     def verdict(
         self, revision: Revision, scope: Scope, purpose: str, clean: bool = False
     ) -> Verdict:
-        known = self._known(revision, clean)
+        known = self._known(revision, scope, clean)
         outcome = known or self.prober.probe(revision, scope, clean, purpose)
         verdict = self._verdict_of(outcome) or "unknown"
         reused = known is not None and known.folder not in self._fresh

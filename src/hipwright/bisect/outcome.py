@@ -32,6 +32,8 @@ class Scope:
     only: tuple[str, ...] = ()
     front_end: bool = False
     """Whether the compiler stops after its front end."""
+    rough: bool = False
+    """Whether flags and generated files may be another commit's. Its verdict is only a guess."""
 
     @property
     def needs_compilers(self) -> bool:
@@ -68,7 +70,8 @@ class ProbeResult:
 
     def answers(self, scope: Scope) -> bool:
         """Whether a build of that scope would show nothing new of the commit."""
-        if self.scope == scope or scope.only or self.scope.front_end or self.patches_left_out:
+        is_partial = self.scope.front_end or self.scope.rough or self.patches_left_out
+        if self.scope == scope or scope.only or is_partial:
             return self.scope == scope
         if self.stage:
             return True

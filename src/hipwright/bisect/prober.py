@@ -204,7 +204,9 @@ class Prober:
         plan = replace(
             self._plan, until="package" if scope.until == "run" else scope.until, only=scope.only
         )
-        plan = replace(plan, seeks_failure=purpose == BAD_END, front_end=scope.front_end)
+        plan = replace(
+            plan, seeks_failure=purpose == BAD_END, front_end=scope.front_end, rough=scope.rough
+        )
         command = self.command if scope.until == "run" else None
         for attempt in range(1, _TRIES + 1):
             if clean:

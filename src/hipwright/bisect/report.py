@@ -35,7 +35,8 @@ def _reproduction(request: Request, result: Result, start: Sequence[str]) -> str
     assert result.signature
     assert result.culprit
     plan, signature = request.plan, result.signature
-    broken = [each.commit for each in result.probes if each.verdict == "bad" and not each.submodule]
+    certain = (each for each in result.probes if not (each.submodule or each.rough))
+    broken = [each.commit for each in certain if each.verdict == "bad"]
     words = [*start, "--gfx", ",".join(map(str, plan.targets)), "--commit", broken[-1]]
     words += ["--fat"] * (len(plan.targets) > 1) + ["--profile", plan.profile]
     words += ["--source", public_url(plan.source)] if plan.source else []
@@ -74,6 +75,10 @@ def commit_lines(about: dict[str, Any]) -> str:
     )
 
 
+def probe_line(probe: dict[str, Any]) -> str:
+    return f"{probe['commit']:.12}  {probe['verdict'] + '?' * probe['rough']:8}"
+
+
 def headline(report: dict[str, Any], about: dict[str, Any]) -> str:
     verb = "mends" if report["find_fix"] else "breaks"
     which = "This commit" if about["first_bad"] else "Other failures hide the answer. One of these"
@@ -106,9 +111,7 @@ def as_markdown(request: Request, report: dict[str, Any]) -> str:
             "### Diagnosis",
             _fenced("\n".join(f"{each['text']}\n{each['cause']}" for each in findings)),
         ]
-    probes = "\n".join(
-        "{commit:.12} {verdict:7} {purpose}".format_map(each) for each in report["probes"]
-    )
+    probes = "\n".join(f"{probe_line(each)}  {each['purpose']}" for each in report["probes"])
     parts += [
         "### To reproduce, with hipwright",
         _fenced(report["reproduce"], "sh"),

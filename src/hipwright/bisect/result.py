@@ -30,6 +30,7 @@ class Probe:
     reused: bool
     log: Path
     submodule: str | None
+    rough: bool = False
 
 
 @dataclass
@@ -41,6 +42,10 @@ class Culprit:
     diff: str = ""
     inner: "Culprit | None" = None
     """The search inside the submodule that this commit moves."""
+
+    @property
+    def is_certain(self) -> bool:
+        return self.is_confirmed and (self.inner is None or self.inner.is_certain)
 
 
 @dataclass

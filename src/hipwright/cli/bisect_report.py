@@ -7,7 +7,7 @@ from typing import Any
 from hipwright.analysis.diagnose import Finding
 from hipwright.bisect.hunt import bisect
 from hipwright.bisect.judge import RemoteProber
-from hipwright.bisect.report import as_json, as_markdown, commit_lines, headline
+from hipwright.bisect.report import as_json, as_markdown, commit_lines, headline, probe_line
 from hipwright.bisect.result import Request, Result
 from hipwright.cli.arguments import required
 from hipwright.cli.build_flags import plans_from
@@ -68,7 +68,7 @@ def _show(report: Report) -> None:
     if not report.as_json:
         show_findings([Finding(**each) for each in data["findings"]], stdout)
     for probe in data["probes"]:
-        report.show("{commit:.12}  {verdict:7}  {log}".format_map(probe))
+        report.show(f"{probe_line(probe)}  {probe['log']}")
     fresh = [each["seconds"] for each in data["probes"] if not each["reused"]]
     report.show(f"{len(fresh)} new probes took {duration(sum(fresh))}.")
     report.show(f"To reproduce: {data['reproduce']}\nFor a bug report: {data['markdown']}")

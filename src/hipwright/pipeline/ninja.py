@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from hipwright import process
 from hipwright.compiler.costs import Cost, expected_costs, is_like_shipped, seconds_after
@@ -76,6 +77,17 @@ def supervised(
             yield
     finally:
         context.runner.discard(context.folders.headers)
+
+
+@contextmanager
+def editing_graph(context: BuildContext) -> Iterator[Path]:
+    """After a kill, the configure stage finds the file changed and writes it anew."""
+    file = context.folders.build / "build.ninja"
+    text = text_of(file.read_bytes())
+    try:
+        yield file
+    finally:
+        write_text(file, text)
 
 
 def _put_in_order(context: BuildContext, costs: Mapping[str, Cost]) -> None:

@@ -75,6 +75,8 @@ class Plan:
     """Bisect builds the bad end to learn which file it will then probe."""
     front_end: bool = False
     """The files of `only` are checked by the compiler's front end, and no object is made."""
+    rough: bool = False
+    """The files of `only` may take the flags and generated files of the tree's last commit."""
 
     def reaches(self, stage: str) -> bool:
         last = STAGES.index(self.until)

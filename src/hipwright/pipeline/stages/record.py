@@ -57,10 +57,14 @@ class Stages:
         write_json(self._file, {"format": FORMAT, "stages": self._done}, indent=None)
 
     def is_done(self, name: str, key: str) -> bool:
+        return self._done.get(name, {}).get("key") == key and self.has_result(name)
+
+    def has_result(self, name: str) -> bool:
+        """For whichever key."""
         done = self._done.get(name, {})
         top = self._file.parent
         paths = {f"{top}/{path}": size for path, size in done.get("outputs", {}).items()}
-        return done.get("key") == key and all(
+        return bool(done) and all(
             # The manifest beside a wheel grows when the wheel has been verified.
             os.path.isfile(path) and (os.path.getsize(path) == size or path.endswith(".json"))
             for path, size in paths.items()

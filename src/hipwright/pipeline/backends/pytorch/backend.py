@@ -17,6 +17,7 @@ from hipwright.pipeline.backends.pytorch.bindings import (
 )
 from hipwright.pipeline.backends.pytorch.compile import RemoteCompiler
 from hipwright.pipeline.backends.pytorch.configure import run_configure
+from hipwright.pipeline.backends.pytorch.rough import kept_configuration, without_generators
 from hipwright.pipeline.card_gates import card_key, check_libraries
 from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.messages import write_messages
@@ -26,7 +27,7 @@ from hipwright.pipeline.stages.record import Done, Stages
 from hipwright.pipeline.stages.results import Compiled, Configured, Packaged, Sealed, Verification
 from hipwright.pipeline.stages.verify import verify_torch
 from hipwright.portable.python import Python
-from hipwright.source.outputs import COMPILE, GENERATE, PACKAGE
+from hipwright.source.outputs import COMPILE, CONFIGURE, GENERATE, PACKAGE
 from hipwright.source.snapshot import stamp_of
 from hipwright.toolchain.base import Mount
 from hipwright.toolchain.facts import minor
@@ -88,7 +89,16 @@ class PyTorch(_Packaging):
         self.stages.before_work = self.context.sources.tree.remove_installed
 
     @cached_property
+    def _kept(self) -> Configured | None:
+        return kept_configuration(self.context, self.stages)
+
+    @cached_property
     def _configured(self) -> Configured:
+        if self._kept:
+            with self.stages.timed(CONFIGURE) as report:
+                self.context.runner.note("a rough probe: CMake and the generators do not run again")
+                report.skipped = True
+            return self._kept
         configured = run_configure(self.context, self.stages)
         self.feature_warnings = features.check_features(self.context, configured)
         return configured
@@ -131,7 +141,10 @@ class PyTorch(_Packaging):
                 return Compiled(key)
             stages.before_work()
             stages.forget(COMPILE)
-            with stages.timed(COMPILE):
+            with (
+                stages.timed(COMPILE),
+                without_generators(context) if self._kept else nullcontext(),
+            ):
                 made = compile.compile_only(context, objects, wanted, self.remote)
                 read = compile.files_read(context, wanted) if plan.is_probe else []
             return Compiled(key, made, read)

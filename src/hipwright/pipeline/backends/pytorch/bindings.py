@@ -10,7 +10,6 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 from hipwright.compiler.graph import Edge, Graph, escape, unescape
 from hipwright.files import remove, replacing, set_aside, text_of, write_text
@@ -47,17 +46,6 @@ def _bindings_in(graph: Graph) -> list[Edge]:
     return compiles + [e for e in graph.edges if e.is_link and objects & set(e.inputs[""])]
 
 
-@contextmanager
-def _editing_graph(context: BuildContext) -> Iterator[Path]:
-    """After a kill, the configure stage finds the file changed and writes it anew."""
-    file = context.folders.build / "build.ninja"
-    text = text_of(file.read_bytes())
-    try:
-        yield file
-    finally:
-        write_text(file, text)
-
-
 def edges_for(graph: Graph, folder: str, headers: str) -> dict[str, Edge]:
     old = {each.outputs[""][0]: each for each in _bindings_in(graph)}
     names = {word: f"{folder}/{word}" for word in old}
@@ -80,7 +68,7 @@ def compile_bindings(
     # ccache knows better than ninja which of these are current.
     context.runner.discard(context.folders.build / folder)
     if libraries:
-        with _editing_graph(context) as file, context.sources.tree.being_built(COMPILE):
+        with ninja.editing_graph(context) as file, context.sources.tree.being_built(COMPILE):
             write_text(file, "\n".join([text, *map(str, edges.values()), ""]))
             ninja.run(context, to_do, [list(libraries.values())])
     return Done(list(map(context.host_path, libraries.values())), libraries)
@@ -98,7 +86,7 @@ def are_bindings_last(context: BuildContext) -> bool:
 @contextmanager
 def without_bindings(context: BuildContext) -> Iterator[None]:
     """ninja makes all that the toolchain's Python's bindings need, and not them."""
-    with _editing_graph(context) as file:
+    with ninja.editing_graph(context) as file:
         graph = Graph(text_of(file.read_bytes()))
         for edge in _bindings_in(graph):
             edge.rule, edge.variables = "phony", {}

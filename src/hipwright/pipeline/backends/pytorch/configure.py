@@ -23,18 +23,24 @@ from hipwright.toolchain.base import View
 _ONLY_COMPILED = re.compile(
     r".*\.(c|cc|cpp|cu|cuh|h|hip|hpp|md|rst)|(benchmarks|docs|test|torch)/.*\.pyi?"
 )
+_SETTINGS = "hipwright-settings"
 _GRAPH = 4
 """Raise this when `adapt_graph` changes, so that older trees are configured again."""
 
 
+def has_same_settings(context: BuildContext) -> bool:
+    marker = context.folders.build / _SETTINGS
+    return marker.exists() and marker.read_bytes() == context.settings_key.encode()
+
+
 def _empty_if_settings_changed(context: BuildContext, stages: Stages) -> None:
     """PyTorch skips configure where there is a CMakeCache.txt, and ignores a changed target."""
-    marker, outputs = context.folders.build / "hipwright-settings", context.sources.tree.outputs
-    if not (marker.exists() and marker.read_bytes() == context.settings_key.encode()):
+    outputs = context.sources.tree.outputs
+    if not has_same_settings(context):
         stages.forget(GENERATE, CONFIGURE)
         context.runner.discard(context.folders.build)
         outputs.remove(outputs.writers)
-        write_text(marker, context.settings_key)
+        write_text(context.folders.build / _SETTINGS, context.settings_key)
 
 
 def _remove_results(context: BuildContext) -> None:
