@@ -131,6 +131,8 @@ class Sampled:
                 members[group_of(each)].append(each["object"])
         for group, names in sorted(members.items()):
             sample = random.Random(seed).sample(sorted(names), min(size, len(names)))
+            # So that no core is idle for long at the end.
+            sample.sort(key=lambda name: -costs[name].seconds)
             whole, part = (sum(costs[name].seconds for name in each) for each in (names, sample))
             measured = sum(costs[name].is_measured for name in names)
             groups[group] = {"name": group, "files": len(names), "with_a_record": measured}
@@ -245,6 +247,18 @@ def whole(folder: Path, pin: str, plans: Sequence[Plan]) -> tuple[dict[str, Spen
     return cases, [line for e in libraries for line in differences(tree / "torch/lib" / e.name, e)]
 
 
+def show(cases: dict[str, Spent], groups: dict[str, Groups], found: list[str]) -> None:
+    rows = {
+        case: asdict(each) | {"ratio": each.wall / cases[BASELINE].wall}
+        for case, each in cases.items()
+    }
+    print(json.dumps({"cases": rows, **groups, "differences": found}, indent=2))
+    for case, row in rows.items():
+        line = "{:24} {ratio:6.3f} {wall:8.1f} s wall {cpu:8.1f} s CPU {:5.1f} GiB"
+        print(line.format(case, row["peak_bytes"] / 2**30, **row), file=sys.stderr)
+    print("\n".join(found) or "The product is the same.", file=sys.stderr)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pin", default="2.6.0-debian")
@@ -275,18 +289,14 @@ def main() -> int:
             groups = {"groups": sampled.groups, "quick_groups": sampled.quick_groups}
             if built:
                 plan = replace(built[0], pythons=tuple(flags.python))
-                with_real_ending(Path(name), flags.pin, plan, cases)
+                try:
+                    with_real_ending(Path(name), flags.pin, plan, cases)
+                except BaseException:
+                    show(cases, groups, found)
+                    raise
             else:
                 print("Build the wheel first, to have linking and the warm cases.", file=sys.stderr)
-    rows = {
-        case: asdict(each) | {"ratio": each.wall / cases[BASELINE].wall}
-        for case, each in cases.items()
-    }
-    print(json.dumps({"cases": rows, **groups, "differences": found}, indent=2))
-    for case, row in rows.items():
-        line = "{:24} {ratio:6.3f} {wall:8.1f} s wall {cpu:8.1f} s CPU {:5.1f} GiB"
-        print(line.format(case, row["peak_bytes"] / 2**30, **row), file=sys.stderr)
-    print("\n".join(found) or "The product is the same.", file=sys.stderr)
+    show(cases, groups, found)
     return int(bool(found))
 
 
