@@ -1,5 +1,6 @@
 """The program: its tasks, and the one check that `invoke` and `hipwright` both pass through."""
 
+import atexit
 import gc
 import io
 import shlex
@@ -73,8 +74,9 @@ def checked_command_line(collection: Collection, argv: Sequence[str]) -> list[st
 
 
 def main() -> None:
-    # The default of 700 has the collector walk the imports and a tree's record again and again.
-    gc.set_threshold(50_000)
+    # The collector would walk the imports and a tree's record again and again, and once at the end.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     collection = tasks()
     sys.argv[1:] = checked_command_line(collection, sys.argv[1:])
     name = "hipwright"

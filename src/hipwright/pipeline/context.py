@@ -197,10 +197,14 @@ class BuildContext:
 
     def host_path(self, inside: str) -> Path:
         """The reverse of `view.path`, for the tree. A relative path starts in the build folder."""
+        return Path(self.host_name(inside))
+
+    def host_name(self, inside: str) -> str:
+        """The same as text, which is quicker for thousands."""
         top = self._tree_inside
         path = os.path.normpath(os.path.join(top, "build", inside))
         is_in_tree = f"{path}/".startswith(f"{top}/")
-        return Path(f"{self.folders.tree}{path.removeprefix(top)}" if is_in_tree else path)
+        return f"{self.folders.tree}{path.removeprefix(top)}" if is_in_tree else path
 
     @cached_property
     def _tree_inside(self) -> str:

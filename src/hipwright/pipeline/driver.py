@@ -14,7 +14,7 @@ from hipwright.pipeline.plan import Plan
 from hipwright.pipeline.result import BuildResult, PlanResult, keep_timeline
 from hipwright.pipeline.stages import toolchain as toolchain_stage
 from hipwright.pipeline.stages.record import Stages
-from hipwright.pipeline.stages.sources import SourceStages
+from hipwright.pipeline.stages.sources import SourceStages, open_tree
 from hipwright.recipe.package import PackageRecipe
 from hipwright.runner import Runner
 from hipwright.source import era
@@ -105,11 +105,19 @@ def _prepared(
         stages = Stages(runner, folders.stages, list(map(str, plan.targets)), result.stages)
         if plan.reaches("compile") and not plan.only and not folders.build.exists():
             runner.workspace.require_room(plan.pin.disk_gib, "this build")
-        tools = sources = None
+        tools = sources = tree = None
+
+        def look_at_tree() -> None:
+            nonlocal tree
+            if plan.reaches("checkout") and folders.tree.exists():
+                tree = open_tree(runner, plan, plan.torch, folders)
+
         if toolchain_stage.is_needed(plan):
-            tools = toolchain_stage.prepare_toolchain(runner, plan, toolchain, stages)
+            tools = toolchain_stage.prepare_toolchain(runner, plan, toolchain, stages, look_at_tree)
         if plan.reaches("checkout"):
-            sources = SourceStages(runner, plan, plan.torch, folders, stages, checkout, tools).run()
+            sources = SourceStages(
+                runner, plan, plan.torch, folders, stages, checkout, tools, tree
+            ).run()
         if not (tools and sources and plan.reaches("configure")):
             yield None
             return

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from hipwright.analysis.runs import COMPILER_LOG, tree_in_messages
 from hipwright.files import text_of
@@ -29,8 +30,8 @@ def write_messages(context: BuildContext, objects: Sequence[Object]) -> None:
     log = context.runner.folder / COMPILER_LOG
     with log.open("a", encoding="utf-8", errors="replace") as stream:
         for number, each in enumerate(objects, 1):
-            file = context.host_path(each["object"] + SUFFIX)
-            if file.exists() and (messages := text_of(file.read_bytes()).rstrip("\n")):
+            file = context.host_name(each["object"] + SUFFIX)
+            if os.path.exists(file) and (messages := text_of(Path(file).read_bytes()).rstrip("\n")):
                 language = "HIPCC" if each["kind"] == "hip" else "CXX"
                 stream.write(
                     f"[{number}/{len(objects)}] Building {language} object {each['object']}\n"

@@ -24,11 +24,12 @@ from hipwright.portable.python import Python, get_python
 from hipwright.portable.runtime import Runtime, make_runtime
 from hipwright.recipe.package import TORCH
 from hipwright.runner import Runner
+from hipwright.source.snapshot import stamp_of
 from hipwright.toolchain.base import View, plain_view
 from hipwright.toolchain.facts import Facts, check_locks, minor, probe
 from hipwright.toolchain.kinds import open_toolchain
 from hipwright.toolchain.layers import with_requirements
-from hipwright.wheels.manifest import content_id, read_manifest
+from hipwright.wheels.manifest import read_manifest
 from hipwright.wheels.sealing import seal
 
 # What setup.py imports, and a toolchain has for its own Python alone.
@@ -116,7 +117,7 @@ class PortableBuild:
         wheel = self.runtime.wheel.with_name(portable_name(path))
         file = f"{python}-{path.name.partition('-')[0]}.json"
         stages = self._stages_in(file, None if package.is_torch else package.name)
-        key = digest(content_id(path), self.runtime.version)
+        key = digest(stamp_of(path), self.runtime.version)
         stages.run("package", key, lambda: self._convert(torch, path, wheel), dict)
         return wheel
 

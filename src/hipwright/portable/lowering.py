@@ -10,12 +10,13 @@ from array import array
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
-
-from elftools.elf.elffile import ELFFile
+from typing import IO, TYPE_CHECKING, Any
 
 from hipwright.errors import BuildFailed
 from hipwright.wheels.bundles import elf_file
+
+if TYPE_CHECKING:
+    from elftools.elf.elffile import ELFFile
 
 GLIBC, GLIBCXX = "2.35", "3.4.30"
 PLATFORM = f"manylinux_{GLIBC.replace('.', '_')}_x86_64"
@@ -83,7 +84,7 @@ def _write(stream: IO[bytes], position: int, data: bytes) -> None:
     stream.write(data)
 
 
-def _store_needs(stream: IO[bytes], elf: ELFFile, section: Any, needs: list[_Need]) -> None:
+def _store_needs(stream: IO[bytes], elf: "ELFFile", section: Any, needs: list[_Need]) -> None:
     _write(stream, section["sh_offset"], _table_of(needs).ljust(section["sh_size"], b"\0"))
     header = elf["e_shoff"] + (elf.get_section_index(section.name) or 0) * elf["e_shentsize"]
     _write(stream, header + _SH_INFO, struct.pack("<I", len(needs)))

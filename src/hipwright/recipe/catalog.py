@@ -21,10 +21,13 @@ class Catalog:
 
     def _files(self, top: Path) -> dict[str, Path]:
         files = sorted((top / self.folder).glob("[!.]*"))
-        return {each.stem: each.resolve() for each in files if each.suffix.lower() in self.suffixes}
+        return {each.stem: each for each in files if each.suffix.lower() in self.suffixes}
 
     def entries(self) -> dict[str, Path]:
         """The bundled files and those under the current folder, which win on a name clash."""
+        return {name: each.resolve() for name, each in self._unresolved().items()}
+
+    def _unresolved(self) -> dict[str, Path]:
         return self._files(BUNDLED) | self._files(Path.cwd())
 
     def find(self, reference: str, named_in: Path | None = None) -> Path:
@@ -34,13 +37,13 @@ class Catalog:
             if not path.is_file():
                 raise BadInput(f"there is no {self.what} file {path}")
             return path
-        entries = self.entries()
-        if named_in and entries.get(reference) == named_in:
+        entries = self._unresolved()
+        if reference in entries and entries[reference].resolve() == named_in:
             # A local pin can extend the bundled one whose name it takes.
             entries |= self._files(BUNDLED)
         if reference not in entries:
             raise unknown(self.what, reference, [*entries, *self.other_choices])
-        return entries[reference]
+        return entries[reference].resolve()
 
 
 PINS = Catalog("pin", "pins")

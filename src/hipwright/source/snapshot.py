@@ -36,16 +36,18 @@ def look(path: Path, before: Seen | None = None) -> Seen:
     return before if before and before.stamp == stamp else Seen(fingerprint(path), stamp)
 
 
-def files_in(folder: Path | str, skip: Collection[str] = (), prefix: str = "") -> Iterator[str]:
+def files_in(folder: Path | str, skip: Collection[str] = (), prefix: str = "") -> list[str]:
     """The relative paths of all files and links. `skip` holds relative paths too."""
+    found = []
     for entry in list(os.scandir(folder)):
         name = prefix + entry.name
         if entry.name in _NEVER_SOURCE or name in skip:
             continue
         if entry.is_dir(follow_symlinks=False):
-            yield from files_in(entry.path, skip, f"{name}/")
+            found += files_in(entry.path, skip, f"{name}/")
         elif entry.is_symlink() or entry.is_file():
-            yield name
+            found.append(name)
+    return found
 
 
 def snapshot(

@@ -37,6 +37,9 @@ class _File(NamedTuple):
     """The content before hipify. A hand edit stays valid while this stays the same."""
 
 
+_NEW = _File("", "", None, None)
+
+
 class TreeEdited(BuildFailed):
     """Somebody changed the tree during a stage, whose result therefore does not count."""
 
@@ -56,7 +59,9 @@ class Tree:
         state = self._record.content
         self._generated = list(state.get("generated", []) if generated is None else generated)
         self._ignored = {"build", *self._generated}
-        self._files = {name: _File(*each) for name, each in state.get("files", {}).items()}
+        # In order, which makes each digest of them cheaper.
+        files = state.get("files", {})
+        self._files = {name: _File._make(files[name]) for name in sorted(files)}
         incoming = state.get("incoming", {})
         self._rewritten: set[str] = set()
         """Sources that the build has written over, as PyTorch's does with its LICENSE."""
@@ -93,9 +98,10 @@ class Tree:
         for name in set(self._files) - present:
             was_added_by_hand = self._files.pop(name).clean is None
             self.is_whole = self.is_whole and was_added_by_hand
+        folder = f"{self.folder}/"
         for name in present:
-            known = self._files.get(name, _File("", "", None, None))
-            is_same = known.stamp == stamp_of(f"{self.folder}/{name}") or _REWRITTEN.search(name)
+            known = self._files.get(name, _NEW)
+            is_same = known.stamp == stamp_of(folder + name) or _REWRITTEN.search(name)
             if is_same and name not in incoming:
                 continue
             # Also with the same content: a compiler may have read another in between.
@@ -138,8 +144,8 @@ class Tree:
     @property
     def edits(self) -> dict[str, str]:
         """The files that were edited or added by hand, with their digests."""
-        files = sorted(self._files.items())
-        return {name: each.content for name, each in files if each.content != each.clean}
+        files = self._files.items()
+        return dict(sorted((name, e.content) for name, e in files if e.content != e.clean))
 
     @property
     def content(self) -> dict[str, str]:
@@ -187,7 +193,7 @@ class Tree:
             if path.is_dir() and not path.is_symlink():
                 remove(path)
             (scratch / name).replace(path)
-            known = self._files.get(name, _File("", "", None, None))
+            known = self._files.get(name, _NEW)
             self._files[name] = _File(*self._touched(name, wanted[name]), known.clean, known.base)
         for name in set(wanted) - set(edits):
             self._files[name] = self._files[name]._replace(clean=wanted[name], base=bases[name])

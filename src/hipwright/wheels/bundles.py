@@ -11,14 +11,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from tempfile import SpooledTemporaryFile
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import zstandard
-from elftools.common.exceptions import ELFError
-from elftools.elf.elffile import ELFFile
 
 from hipwright.errors import BuildFailed
 from hipwright.recipe.gfx import Target, table
+
+if TYPE_CHECKING:
+    from elftools.elf.elffile import ELFFile
 
 ELF_MAGIC = b"\x7fELF"
 BUNDLE_MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
@@ -153,7 +154,11 @@ def _after_padding(stream: IO[bytes], position: int, end: int) -> int:
 
 
 @contextmanager
-def elf_file(stream: IO[bytes]) -> Iterator[ELFFile]:
+def elf_file(stream: IO[bytes]) -> Iterator["ELFFile"]:
+    # A build in which nothing changed has no use for this slow import.
+    from elftools.common.exceptions import ELFError
+    from elftools.elf.elffile import ELFFile
+
     try:
         yield ELFFile(stream)
     except (ELFError, OverflowError, ValueError) as error:

@@ -9,8 +9,6 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from elftools.elf.dynamic import DynamicSection
-from elftools.elf.gnuversions import GNUVerNeedSection
 from packaging.version import Version
 
 from hipwright import process
@@ -53,6 +51,9 @@ class Needs:
 
 
 def linkage(path: Path) -> Linkage:
+    from elftools.elf.dynamic import DynamicSection
+    from elftools.elf.gnuversions import GNUVerNeedSection
+
     result = Linkage()
     with path.open("rb") as stream, elf_file(stream) as elf:
         for section in elf.iter_sections() if elf["e_machine"] != "EM_AMDGPU" else ():

@@ -26,6 +26,24 @@ from hipwright.toolchain.layers import make_shadow
 _NAMES = ("checkout", "patch", "hipify")
 
 
+def _generated(plan: Plan, package: PackageRecipe) -> list[str]:
+    return [each.file for each in plan.pin.generate if package.is_torch]
+
+
+def open_tree(runner: Runner, plan: Plan, package: PackageRecipe, folders: Folders) -> Tree:
+    folder = folders.tree
+    tree = Tree(folder, folders.tree_state, _generated(plan, package), runner.warn)
+    if not tree.is_unaccounted:
+        return tree
+    runner.discard(folders.build)
+    kept = folder.rename(place_to_set_aside(folder) / folder.name)
+    runner.warn(
+        f"the record of {folder} is lost, so the tree is made again. The old one is kept, "
+        f"and `diff -r {kept} {folder}` shows any edits of yours"
+    )
+    return open_tree(runner, plan, package, folders)
+
+
 @dataclass
 class SourceStages:
     runner: Runner
@@ -35,6 +53,8 @@ class SourceStages:
     stages: Stages
     checkout: Checkout
     tools: Tools | None
+    opened: Tree | None = None
+    """The tree, if it has just been looked at."""
     _patches: dict[str, dict[str, str]] = field(default_factory=dict)
     """The results of each stage's patches."""
 
@@ -102,33 +122,19 @@ class SourceStages:
             (folder / each).mkdir(parents=True, exist_ok=True)
         write_text(folder / "HEAD", f"{origin['commit']}\n")
 
-    def _open_tree(self, generated: list[str]) -> Tree:
-        folder = self.folders.tree
-        tree = Tree(folder, self.folders.tree_state, generated, self.runner.warn)
-        if not tree.is_unaccounted:
-            return tree
-        self.runner.discard(self.folders.build)
-        kept = folder.rename(place_to_set_aside(folder) / folder.name)
-        self.runner.warn(
-            f"the record of {folder} is lost, so the tree is made again. The old one is kept, "
-            f"and `diff -r {kept} {folder}` shows any edits of yours"
-        )
-        return self._open_tree(generated)
-
     def _hipify_key(self, patch_key: str, tree: Tree) -> str:
         patches = [each.sha256 for each in self._patches_on("hipified")]
         return digest(patch_key, tree.edits, *patches)
 
     def _run(self) -> Sources:
-        # Any other package hipifies itself while it builds, and has no generated files.
+        # Any other package hipifies itself while it builds.
         is_torch = self.package.is_torch
         names = [name for name in (_NAMES if is_torch else _NAMES[:-1]) if self.plan.reaches(name)]
-        generated = [each.file for each in self.plan.pin.generate if is_torch]
         on_rocm: dict[str, str] = {}
         with self.stages.timed("checkout") as report:
             origin = self.checkout.fetch()
-            tree = self._open_tree(generated)
-            keys = {"checkout": digest(origin, generated)}
+            tree = self.opened or open_tree(self.runner, self.plan, self.package, self.folders)
+            keys = {"checkout": digest(origin, _generated(self.plan, self.package))}
             keys["patch"] = digest(
                 keys["checkout"], [(p.name, p.sha256) for p in self._patches_on("source")]
             )

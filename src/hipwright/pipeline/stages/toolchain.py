@@ -1,6 +1,9 @@
 """The toolchain stage: make the environment, and see what it really holds."""
 
 import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 
 from hipwright.errors import MachineLacks
 from hipwright.pipeline.context import Tools
@@ -50,9 +53,9 @@ def _require_plain_paths(runner: Runner, toolchain: Toolchain) -> None:
 
 
 def prepare_toolchain(
-    runner: Runner, plan: Plan, toolchain: Toolchain, stages: Stages
+    runner: Runner, plan: Plan, toolchain: Toolchain, stages: Stages, meanwhile: Callable[[], None]
 ) -> Tools | None:
-    """None for a host's toolchain in a run that needs no ROCm."""
+    """None for a host's toolchain in a run that needs no ROCm. `meanwhile` may not be called."""
     with stages.timed("toolchain") as report:
         report.skipped = not create_toolchain(runner, plan, toolchain)
         view = plain_view(toolchain).adding(**plan.pin.environment)
@@ -64,7 +67,10 @@ def prepare_toolchain(
             found = look_for_rocm(runner, view) if plan.patches_on("rocm") else None
             return Tools(view, view, found) if found else None
         _require_plain_paths(runner, toolchain)
-        facts = probe(runner, view)
+        with ThreadPoolExecutor(1) as pool:
+            probing = pool.submit(copy_context().run, probe, runner, view)
+            meanwhile()
+        facts = probing.result()
         check_locks(runner, facts, plan.pin.locks, plan.pin.toolchain, plan.allow_other_versions)
         if not facts.ccache:
             runner.warn("ccache is not installed in the toolchain, so nothing is cached")
