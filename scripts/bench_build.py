@@ -6,23 +6,22 @@ It counts the whole machine's CPU time, so nothing else may run meanwhile.
 import argparse
 import json
 import os
-import random
 import sys
 import tempfile
 import time
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import psutil
+from bench_sample import Groups, draw
 from by_hand import CORES, commands_for, configure_by_hand, runner_in, setup_by_hand, tree_by_hand
 from same_product import differences
 
-from hipwright.compiler.costs import expected_costs
 from hipwright.compiler.jobs import Jobs
 from hipwright.compiler.progress import Peak, read_jobs, watching_memory
 from hipwright.files import remove
@@ -42,7 +41,6 @@ from hipwright.workspace import Workspace
 
 BASELINE, COLD, QUICK, FURTHER = "by hand", "cold", "cold, quick", "further target"
 WARM, UNCHANGED = "fresh tree, warm cache", "nothing changed"
-Groups = dict[str, dict[str, Any]]
 
 
 @dataclass
@@ -67,18 +65,6 @@ def measuring() -> Iterator[Spent]:
         yield spent
     spent.wall, spent.cpu = time.monotonic() - started, busy() - before
     spent.peak_bytes = peak.bytes
-
-
-def group_of(each: Object) -> str:
-    source = each["source"]
-    tests = {
-        "HIP": each["kind"] == "hip",
-        "ATen": source.startswith(("aten/", "build/aten/src/ATen/native/")),
-        "generated": source.startswith("build/") or "/generated/" in source,
-        "Python bindings": "torch_python.dir/" in each["object"],
-        "JIT": source.startswith("torch/csrc/jit/"),
-    }
-    return next((name for name, holds in tests.items() if holds), "other")
 
 
 def compile_each(context: BuildContext, view: View, names: Sequence[str]) -> Spent:
@@ -120,25 +106,6 @@ class Sampled:
             view = configure_by_hand(context)
         return context, view, spent
 
-    @staticmethod
-    def _draw(context: BuildContext, objects: Sequence[Object], size: int, seed: int) -> Groups:
-        records = Workspace.from_environment().area("records") / context.plan.name
-        costs = expected_costs(objects, records, 0, profile=context.plan.profile)
-        members, groups = defaultdict(list), {}
-        # Some generators need a library, whose objects are then among the fixed costs.
-        for each in objects:
-            if not context.host_path(each["object"]).exists():
-                members[group_of(each)].append(each["object"])
-        for group, names in sorted(members.items()):
-            sample = random.Random(seed).sample(sorted(names), min(size, len(names)))
-            # So that no core is idle for long at the end.
-            sample.sort(key=lambda name: -costs[name].seconds)
-            whole, part = (sum(costs[name].seconds for name in each) for each in (names, sample))
-            measured = sum(costs[name].is_measured for name in names)
-            groups[group] = {"name": group, "files": len(names), "with_a_record": measured}
-            groups[group] |= {"sample": sample, "weight": whole / part, "cpu": {}}
-        return groups
-
     def _add(self, case: str, group: dict[str, Any], spent: Spent, cpu: float) -> Spent:
         group["cpu"][case] = round(cpu)
         print(f"{case}, {group['name']}: {cpu:.0f} s of CPU in a whole build", file=sys.stderr)
@@ -146,7 +113,8 @@ class Sampled:
 
     def _compile_by_hand(self, context: BuildContext, view: View) -> Iterator[Spent]:
         for group in self.groups.values():
-            spent = compile_each(context, view, group["sample"])
+            names = [name for each in group["by_hand"].values() for name in each]
+            spent = compile_each(context, view, names)
             yield self._add(BASELINE, group, spent, spent.cpu * group["weight"])
 
     def _compile(
@@ -173,16 +141,16 @@ class Sampled:
                     headers_cpu[key] = headers_cpu.get(key, 0) + job["other_cpu_seconds"]
                 # A header costs each of its files the same, and so does a hit.
                 shares = sum(headers_cpu.get(sharers(e), 0) / len(sharers(e)) for e in missed)
-                by_count = group["files"] / len(group["sample"])
+                by_count = group["objects"] / len(group["sample"])
                 weight = group["weight"] if missed else by_count
                 yield self._add(case, group, spent, own * weight + shares * by_count + planning)
 
     def run(self, size: int, seed: int) -> tuple[dict[str, Spent], list[str]]:
         context, objects, cold = self._configured(self._plans[0])
-        self.groups = self._draw(context, objects, size, seed)
+        self.groups = draw(context, objects, size, seed)
         by_hand, view, baseline = self._configured_by_hand()
         lean, fewer, quick = self._configured(quick_one(self._plans[0]))
-        self.quick_groups = self._draw(lean, fewer, size, seed)
+        self.quick_groups = draw(lean, fewer, size, seed)
         other, others, further = self._configured(self._plans[1])
         cases = {BASELINE: baseline, COLD: cold, QUICK: quick, FURTHER: further}
         turns = {
@@ -192,13 +160,14 @@ class Sampled:
             FURTHER: self._compile(FURTHER, other, others, self.groups),
         }
         # The cases take turns, since a machine's speed drifts.
-        for spent in zip(*turns.values(), strict=True):
+        for spent in zip_longest(*turns.values(), fillvalue=Spent()):
             cases = {case: cases[case] + each for case, each in zip(turns, spent, strict=True)}
-        names = [name for group in self.groups.values() for name in group["sample"]]
-        found = {
-            each: differences(context.host_path(each), by_hand.host_path(each)) for each in names
-        }
-        return cases, [f"{Path(name).name}: {line}" for name in names for line in found[name]]
+        return cases, [
+            f"{Path(name).name}: {line}"
+            for group in self.groups.values()
+            for name, singles in group["by_hand"].items()
+            for line in differences(context.host_path(name), *map(by_hand.host_path, singles))
+        ]
 
 
 def timed_build(runner: Runner, pin: str, plan: Plan) -> tuple[Spent, dict[str, Any]]:

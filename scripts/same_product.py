@@ -56,9 +56,11 @@ def lost(strong: set[str], kept: set[str]) -> list[str]:
     return sorted(name for name in strong - kept if re.sub("C1(?=[EIB])", "C2", name) not in kept)
 
 
-def differences(path: Path, baseline: Path) -> list[str]:
-    ours, theirs = gpu_functions(path), gpu_functions(baseline)
-    strong = {name for name, binding in exports(baseline).items() if binding == "STB_GLOBAL"}
+def differences(path: Path, *baselines: Path) -> list[str]:
+    """A batch has one baseline for each of its files."""
+    ours = gpu_functions(path)
+    theirs = {name: code for each in baselines for name, code in gpu_functions(each).items()}
+    strong = {name for e in baselines for name, kind in exports(e).items() if kind == "STB_GLOBAL"}
     return [
         f"machine code of {name} for {target}"
         for target, name in sorted(ours.keys() | theirs.keys())

@@ -18,6 +18,7 @@ from hipwright.compiler.costs import (
     is_like_shipped,
     keep_record,
     known_costs,
+    recorded_costs,
     seconds_after,
     shipped_costs,
 )
@@ -72,6 +73,22 @@ def test_a_new_file_is_not_taken_for_as_long_as_the_first_ones_of_a_build(tmp_pa
     new = {"object": "o", "source": "new.cpp", "kind": "host"}
     expected = expected_costs([new], tmp_path, GIB)["o"].seconds
     assert expected == pytest.approx(sum(host.values()) / len(host))
+
+
+def test_a_batchs_record_serves_its_files_in_any_other_batch(tmp_path):
+    job = {"format": 1, "kind": "host", "status": 0, "cached": False, "peak_bytes": 7}
+    batch = {"object": "o", "source": "batch.cpp", "kind": "host"}
+    keep_record(tmp_path, job | batch | {"members": "a\nb\nc", "cpu_seconds": 9})
+    other = batch | {"members": "a\nc"}
+    assert expected_costs([other], tmp_path, GIB) == {"o": Cost("host", 6, 7)}
+
+
+def test_a_hip_files_host_pass_alone_is_not_taken_for_its_cost(tmp_path):
+    job = {"format": 1, "kind": "hip", "status": 0, "cached": False, "peak_bytes": 1}
+    for name, passes in (("both", ["device", "host"]), ("half", ["host"])):
+        own = {"object": name, "source": name, "passes": dict.fromkeys(passes, "plain")}
+        keep_record(tmp_path, job | own | {"cpu_seconds": 1})
+    assert recorded_costs(tmp_path).keys() == {"both"}
 
 
 def test_a_further_target_is_not_expected_to_compile_the_host_files_again(tmp_path):

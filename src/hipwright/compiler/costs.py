@@ -2,7 +2,7 @@
 
 import csv
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -45,12 +45,23 @@ def is_like_shipped(version: str | None, target_count: int) -> bool:
     return (version or "").startswith("2.6.") and target_count == 1
 
 
+def sources_of(entry: Mapping[str, Any]) -> list[str]:
+    """Those of an object or of a job. A batch has several."""
+    return str(entry.get("members", entry["source"])).split("\n")
+
+
 def recorded_costs(records: Path) -> dict[str, Cost]:
-    """By source."""
+    """By source. The members of a batch share its time, and each has its peak."""
     jobs = filter(
         None, (read_state(each, _RECORD_FORMAT) for each in sorted(records.glob("*.json")))
     )
-    return {job["source"]: Cost(job["kind"], job["cpu_seconds"], job["peak_bytes"]) for job in jobs}
+    return {
+        source: Cost(job["kind"], job["cpu_seconds"] / len(sources_of(job)), job["peak_bytes"])
+        for job in sorted(jobs, key=lambda job: job.get("started", 0))
+        # That file's device code came from the cache, so its time is not that of compiling it.
+        if job.get("passes", {}).keys() != {"host"}
+        for source in sources_of(job)
+    }
 
 
 def _record_name(built: str) -> str:
@@ -79,6 +90,15 @@ def known_costs(recorded: Mapping[str, Cost], profile: str = "release") -> dict[
     return scaled | dict(recorded)
 
 
+def _together(costs: Sequence[Cost]) -> Cost:
+    return Cost(
+        costs[0].kind,
+        sum(each.seconds for each in costs),
+        max(each.peak_bytes for each in costs),
+        all(each.is_measured for each in costs),
+    )
+
+
 def expected_costs(
     objects: Iterable[Mapping[str, str]],
     records: Path,
@@ -102,7 +122,10 @@ def expected_costs(
         )
         for kind, guess in _TYPICAL_SECONDS.items()
     }
-    return {each["object"]: known.get(each["source"], unknown[each["kind"]]) for each in objects}
+    return {
+        each["object"]: _together([known.get(e, unknown[each["kind"]]) for e in sources_of(each)])
+        for each in objects
+    }
 
 
 def seconds_after(costs: Mapping[str, Cost], builds: Iterable[Path]) -> dict[str, float]:

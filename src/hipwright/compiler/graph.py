@@ -1,8 +1,10 @@
 """Reading the build.ninja that CMake wrote, and writing it back changed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 _BUILD_LINE = re.compile(r"build ((?:\$.|[^$:])*): (\S+)(.*)")
 _WORD = re.compile(r"(?:\$.|[^$ ])+")
@@ -107,6 +109,34 @@ class Graph:
     @property
     def edges(self) -> list[Edge]:
         return [part for part in self._parts if isinstance(part, Edge)]
+
+    def producer(self, output: str) -> Edge:
+        return self._producers[escape(output)]
+
+    @cached_property
+    def _takers(self) -> dict[str, list[Edge]]:
+        found = defaultdict(list)
+        for edge in self.edges:
+            for word in {word for words in edge.inputs.values() for word in words}:
+                found[word].append(edge)
+        return found
+
+    def takers(self, word: str) -> list[Edge]:
+        """The edges that had it among their inputs when this was first asked."""
+        return self._takers[word]
+
+    def merge(self, edges: Sequence[Edge], merged: Edge) -> None:
+        """It takes the place of the first of these, in the file and among all inputs."""
+        first, *others = (each.outputs[""][0] for each in edges)
+        gone = set(others)
+        for taker in self.takers(first):
+            for words in taker.inputs.values():
+                words[:] = [
+                    merged.outputs[""][0] if e == first else e for e in words if e not in gone
+                ]
+        self._parts[self._parts.index(edges[0])] = merged
+        for edge in edges[1:]:
+            self.remove(edge)
 
     def add_alias(self, name: str, words: Sequence[str]) -> None:
         self._parts += [Edge(_groups(name), "phony", _groups(" ".join(words))), ""]

@@ -6,7 +6,7 @@ tell, it leaves a header out.
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -57,6 +57,22 @@ class Opening:
     preamble: tuple[str, ...]
     """Its lines up to the last #define that comes before any header of the tree."""
     headers: tuple[Header, ...]
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The directives of a source whose macros, but for its preamble's, reach no header."""
+
+    preamble: tuple[str, ...]
+    includes: list[str]
+    """Those that are certain and come before its code, as another folder's file can name them."""
+    macros: list[str]
+    """What it defines or undefines after the preamble."""
+    pragmas: list[str]
+
+
+def _lines(statements: Sequence[Statement]) -> tuple[str, ...]:
+    return tuple(f"#{kind} {argument}".rstrip() for kind, argument in statements)
 
 
 def parse(source: str) -> Text:
@@ -143,21 +159,26 @@ def _reached(
 class Tree:
     """The files below one folder, as a build sees them under another."""
 
-    def __init__(self, folder: Path, inside: str) -> None:
-        self._folder, self._inside = str(folder), inside + "/"
+    def __init__(self, folder: Path, inside: str, only: Container[str] | None = None) -> None:
+        self._folder, self._inside, self._only = str(folder), inside + "/", only
         self.find = cache(self._find)
         self.text = cache(self._text)
 
     def _find(self, folder: str, name: str) -> str | None:
         path = os.path.normpath(os.path.join(folder, name))
+        if self._only is not None and path.removeprefix(self._inside) not in self._only:
+            return None
         is_there = path.startswith(self._inside) and os.path.isfile(self._on_host(path))
         return path if is_there else None
 
     def _on_host(self, path: str) -> str:
         return os.path.join(self._folder, path.removeprefix(self._inside))
 
+    def read(self, path: str) -> str:
+        return Path(self._on_host(path)).read_text("utf-8-sig", "surrogateescape")
+
     def _text(self, path: str) -> Text:
-        return parse(Path(self._on_host(path)).read_text("utf-8-sig", "surrogateescape"))
+        return parse(self.read(path))
 
 
 class Reader:
@@ -244,6 +265,37 @@ class Reader:
                 path = self._locate(named, path) or path
         statements = self._tree.text(path).statements
         end = self._preamble_end(statements, path)
-        preamble = (f"#{kind} {argument}".rstrip() for kind, argument in statements[:end])
         rest = list(_reached(statements[end:], self._switches))
-        return Opening(tuple(preamble), tuple(self._leading(rest, path)))
+        return Opening(_lines(statements[:end]), tuple(self._leading(rest, path)))
+
+    def _can_repeat(self, named: str, includer: str) -> bool:
+        path = self._locate(named, includer)
+        if not path or (text := self._tree.text(path)).is_guarded:
+            return True
+        return all(kind == "include" for kind, _ in text.statements)
+
+    def _from_anywhere(self, named: str, includer: str) -> str:
+        beside = named[0] == '"' and self._tree.find(os.path.dirname(includer), named[1:-1])
+        return f'"{beside}"' if beside else named
+
+    def outline(self, source: str) -> Outline | None:
+        if not (path := self._tree.find("/", source)):
+            return None
+        statements = self._tree.text(path).statements
+        end = self._preamble_end(statements, path)
+        if any(kind == "include" and named[0] == '"' for kind, named in statements[:end]):
+            return None
+        found, has_code = Outline(_lines(statements[:end]), [], [], []), False
+        for kind, argument, is_certain in _reached(statements[end:], self._switches):
+            if kind == "include":
+                is_plain = _NAMED.fullmatch(argument) and self._can_repeat(argument, path)
+                if found.macros or not is_plain:
+                    return None
+                if is_certain and not has_code:
+                    found.includes.append(self._from_anywhere(argument, path))
+            elif kind in ("define", "undef"):
+                found.macros.extend(_WORD.findall(argument)[:1])
+            elif kind == "pragma":
+                found.pragmas.append(argument)
+            has_code |= kind == "code"
+        return found

@@ -201,13 +201,16 @@ def switches_of(compilations: Iterable[Compilation]) -> set[str]:
     return named | _OTHER_SYSTEMS
 
 
+def reader_for(tree: Tree, flags: str, switches: Iterable[str]) -> Reader:
+    defined = dict.fromkeys(switches, False) | dict.fromkeys(_MACRO.findall(flags), True)
+    return Reader(tree, list(dict.fromkeys(_FOLDER.findall(flags))), defined)
+
+
 def choose_headers(
     tree: Tree, sharing: Sequence[Compilation], switches: Iterable[str], cost: float
 ) -> list[Precompiled]:
     """For files with one command line. `cost` is that of making a header, in parses of it."""
-    flags = sharing[0].flags
-    defined = dict.fromkeys(switches, False) | dict.fromkeys(_MACRO.findall(flags), True)
-    reader = Reader(tree, list(dict.fromkeys(_FOLDER.findall(flags))), defined)
+    reader = reader_for(tree, sharing[0].flags, switches)
     groups: dict[tuple[str, ...], dict[str, Opening]] = defaultdict(dict)
     for each in sorted(sharing, key=lambda each: each.object) if len(sharing) > cost else ():
         opening = reader.opening(each.source)

@@ -92,6 +92,8 @@ class Pin(Versioned):
     toolchain: ToolchainRecipe
     host_compiler: Literal["default", "clang"] = "default"
     """`clang` is the one behind hipcc. `default` is CXX, or else c++."""
+    compile_alone: tuple[InnerPath, ...] = ()
+    """Sources that join no batch."""
     locks: Locks = Locks()
     targets: tuple[Annotated[str, AfterValidator(_processor)], ...] = ()
     pythons: tuple[MinorVersion, ...] = Field(_PYTHONS, exclude=True)

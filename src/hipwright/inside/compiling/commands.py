@@ -25,6 +25,11 @@ def without(command: "list[str]", flags: "tuple[str, ...]", *with_value: str) ->
     ]
 
 
+def writing_to(command: "list[str]", output: str) -> "list[str]":
+    rule = ["-MT", output, "-MF", output + ".d"]
+    return without(command, (), "-o", "-MT", "-MF") + ["-o", output] + rule
+
+
 def read(path: str) -> bytes:
     with open(path, "rb") as stream:
         return stream.read()

@@ -13,12 +13,14 @@ from . import edits, passes
 from .commands import Ended, files_read, source_of, take, value_after, write
 from .compiler import FRONT_END
 from .lookups import Lookups, take_note
+from .members import compile_members, members_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 RECORD_FORMAT = 1
+_COLOUR = rb"\x1b\[[\d;]*m"
 _SECONDS_WITHOUT_SHARED_CACHE = 300
 
 
@@ -100,7 +102,6 @@ class Job:
         return ended.status
 
     def make(self, command: "list[str]", placeholder: str) -> int:
-        """ninja would take an object for current that is newer than an edit which it lacks."""
         if self.is_front_end:
             try:
                 return self.run(FRONT_END, command)
@@ -113,11 +114,32 @@ class Job:
                 status = passes.compile_apart(self, command, unit, placeholder, self._host_flags)
             else:
                 status = self.run("whole", command)
-            if status:
+            if status or self._finish(command, started):
                 return status
-            if not edits.any_changed(files_read(command), started, edits.now(self._output)):
-                write(self._output + ".names", os.fsencode("\0".join(self.names)))
+
+    def make_apart(self, command: "list[str]", settings: "dict[str, Any]") -> int:
+        """For a batch. Each member is a job of its own, since the batch's header is not for it."""
+
+        def make(own: "list[str]") -> "tuple[int, bytes]":
+            part = Job(settings, self._kind, os.path.abspath(value_after("-o", own)))
+            status = part.make(own, settings["placeholder"])
+            self.names |= part.names
+            self.cpu_seconds += part.cpu_seconds
+            self.compiles += [dict(each, how="apart") for each in part.compiles]
+            return status, part.messages
+
+        while True:
+            started = edits.now(self._output)
+            status, self.messages = compile_members(command, make)
+            if status or self._finish(command, started):
                 return status
+
+    def _finish(self, command: "list[str]", started: int) -> bool:
+        """ninja would take an object for current that is newer than an edit which it lacks."""
+        if edits.any_changed(files_read(command), started, edits.now(self._output)):
+            return False
+        write(self._output + ".names", os.fsencode("\0".join(self.names)))
+        return True
 
     def costs(self) -> "dict[str, Any]":
         """The file's own costs are apart from those of waiting, retrying and precompiling."""
@@ -156,6 +178,16 @@ def _leave_journal() -> None:
         os.environ.update({"LD_PRELOAD": others} if others else {})
 
 
+def _completed(settings: "dict[str, Any]", kind: str, command: "list[str]") -> "list[str]":
+    command = ["-MD" if each == "-MMD" else each for each in command] + settings[kind]["flags"]
+    if (kind, settings[kind]["family"]) == ("hip", "clang"):
+        command = passes.with_named_targets(command)
+    if (kind, settings[kind]["family"]) == ("host", "clang"):
+        command = without_cxx_standard(command) if source_of(command).endswith(".c") else command
+        command = command if settings["plain"] else without_openmp_pass(command)
+    return command
+
+
 def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
     kind, command = arguments[0], arguments[1:]
     os.environ.pop("CCACHE_DISABLE", None)
@@ -165,12 +197,7 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
     if os.environ.get("HIPWRIGHT_SHOW_DRIVER"):
         os.execvp(command[0], command + ["-###"])
 
-    command = ["-MD" if each == "-MMD" else each for each in command] + settings[kind]["flags"]
-    if (kind, settings[kind]["family"]) == ("hip", "clang"):
-        command = passes.with_named_targets(command)
-    if (kind, settings[kind]["family"]) == ("host", "clang"):
-        command = without_cxx_standard(command) if source.endswith(".c") else command
-        command = command if settings["plain"] else without_openmp_pass(command)
+    command = _completed(settings, kind, command)
     output = os.path.abspath(output)
     name = os.path.relpath(output, settings["tree"])
     if name.startswith("build/"):
@@ -180,6 +207,10 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
     started = time.time()
     job = Job(settings, kind, output)
     status = job.make(command, settings["placeholder"])
+    members = members_of(source)
+    errors = re.findall(rb".*error: .*", re.sub(_COLOUR, b"", job.messages)) if status else []
+    if status and members:
+        status = job.make_apart(command, settings)
     if status and "HIPWRIGHT_ONLY_CACHED" in os.environ:
         return status
 
@@ -193,6 +224,10 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
         "seconds": round(time.time() - started, 3),
     }
     entry.update(job.costs())
+    if members:
+        sources = (os.path.relpath(each["source"], settings["tree"]) for each in members)
+        entry["members"] = "\n".join(sources)
+        entry["clash"] = b"".join(errors[:1]).decode("utf-8", "replace")
     write(output + ".messages", job.messages)
     sys.stderr.buffer.write(job.messages)
     with open(settings["journal"], "ab", buffering=0) as journal:

@@ -6,7 +6,7 @@ a section. So it gets a placeholder, which objcopy then replaces.
 
 import os
 
-from .commands import Ended, make_rule, prerequisites, read, take, value_after, without, write
+from .commands import Ended, make_rule, prerequisites, read, take, value_after, write, writing_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,11 +26,6 @@ def with_named_targets(command: "list[str]") -> "list[str]":
         return command
     targets = os.environ.get("HCC_AMDGPU_TARGET", "").split(",")
     return command + [_TARGET_FLAGS[0] + each for each in targets if each]
-
-
-def _writing(command: "list[str]", output: str) -> "list[str]":
-    rule = ["-MT", output, "-MF", output + ".d"]
-    return without(command, (), "-o", "-MT", "-MF") + ["-o", output] + rule
 
 
 def _join(job: "Job", host: str, device: str, output: str, placeholder: str) -> int:
@@ -56,8 +51,8 @@ def compile_apart(
     for_any += host_flags
     for_any += ["--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", placeholder]
     try:
-        status = job.run("device", _writing(both + ["--cuda-device-only"], device))
-        status = status or job.run("host", _writing(for_any, host))
+        status = job.run("device", writing_to(both + ["--cuda-device-only"], device))
+        status = status or job.run("host", writing_to(for_any, host))
         if status:
             return status
         if any(each in read(host) for each in _NEW_DRIVER_SECTIONS):

@@ -132,6 +132,7 @@ class PyTorch(_Packaging):
             context.sources.tree.content,
             plan.pin.generate,
             stages.facts(GENERATE),
+            *(each["digest"] for each in objects if "members" in each),
         )
         check_libraries(context)
         wanted = compile.select(plan, objects)

@@ -4,11 +4,13 @@ import fnmatch
 from collections.abc import Callable, Sequence
 from pathlib import Path, PurePosixPath
 
+from hipwright.compiler.costs import sources_of
+from hipwright.compiler.progress import read_jobs
 from hipwright.errors import BadInput, BuildFailed, nearest
 from hipwright.pipeline import ninja
 from hipwright.pipeline.backends.pytorch.leftovers import remove_misled_objects
 from hipwright.pipeline.context import BuildContext
-from hipwright.pipeline.launcher import OBJECTS
+from hipwright.pipeline.launcher import JOURNAL, OBJECTS
 from hipwright.pipeline.ninja import Object
 from hipwright.pipeline.plan import Plan
 from hipwright.pipeline.stages.record import Done
@@ -64,7 +66,8 @@ def _run_ninja(
         if remote and to_do:
             remote(context, to_do, rounds[0])
             to_do = ninja.pending(context, objects, rounds[-1])
-        context.runner.note(f"{len(to_do)} files to compile, {jobs.count} at a time: {jobs.reason}")
+        count = sum(len(sources_of(each)) for each in to_do)
+        context.runner.note(f"{count} files to compile, {jobs.count} at a time: {jobs.reason}")
         ninja.run(context, to_do, rounds)
     return due
 
@@ -78,7 +81,7 @@ def _make(
     """`objects` are all of the build's."""
     made = {each["object"] for each in _run_ninja(context, objects, rounds, remote)}
     # Only now is it known which files the generators write without declaring them.
-    if remove_misled_objects(context, [each for each in objects if each["object"] not in made]):
+    if remove_misled_objects(context, objects, made):
         _run_ninja(context, objects, rounds, remote)
     # After a failure it stays, for the run that resumes.
     context.runner.discard(context.folders.transfer_cache)
@@ -121,12 +124,22 @@ def files_read(context: BuildContext, objects: Sequence[Object]) -> list[str]:
     return context.in_tree(line.strip() for line in listing.splitlines() if line.startswith(" "))
 
 
+def _note_clashes(context: BuildContext) -> None:
+    for job in read_jobs(context.runner.folder / JOURNAL):
+        if job.get("clash") and job["status"] == 0:
+            context.runner.note(
+                f"a batch was compiled file by file, which is slower: {job['clash']}\n"
+                "To keep a file out of batches, name it under compile_alone in the pin."
+            )
+
+
 def compile_all(
     context: BuildContext, configured: Configured, remote: RemoteCompiler | None
 ) -> Done[dict[str, str]]:
     _require_room(context, configured.objects, configured.objects)
     # With links in the same round, ninja would order the objects by their library's depth.
     _make(context, configured.objects, [[OBJECTS], []], remote)
+    _note_clashes(context)
     paths = [each["object"] for each in configured.objects] + configured.libraries
     # CMake also describes targets that are not part of the default build.
     return Done([path for path in map(context.host_path, paths) if path.exists()], {})

@@ -10,6 +10,7 @@ from hipwright.compiler.graph import Graph, unescape
 from hipwright.errors import BuildFailed, CommandFailed
 from hipwright.files import digest, remove, set_aside, text_of, write_text
 from hipwright.pipeline.backends.pytorch import commands, features, gate, leftovers
+from hipwright.pipeline.backends.pytorch.batching import CONFIGURED_GRAPH, GRAPH, write_graph
 from hipwright.pipeline.backends.pytorch.generate import generate
 from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.launcher import adapt_graph, initial_cache
@@ -24,7 +25,7 @@ _ONLY_COMPILED = re.compile(
     r".*\.(c|cc|cpp|cu|cuh|h|hip|hpp|md|rst)|(benchmarks|docs|test|torch)/.*\.pyi?"
 )
 _SETTINGS = "hipwright-settings"
-_GRAPH = 4
+_ADAPTING = 5
 """Raise this when `adapt_graph` changes, so that older trees are configured again."""
 
 
@@ -113,7 +114,9 @@ def _configure(context: BuildContext) -> Done[Configured]:
         missing_kernels=gate.check_library_kernels(context, graph),
         features=list(map(asdict, features.find_mismatches(context))),
     )
-    return Done([file, context.folders.build / "CMakeCache.txt"], facts)
+    # The gate has asked ninja. From here on, build.ninja is made from this copy.
+    write_text(file.with_name(CONFIGURED_GRAPH), text_of(file.read_bytes()))
+    return Done([file.with_name(CONFIGURED_GRAPH), context.folders.build / "CMakeCache.txt"], facts)
 
 
 def _key(context: BuildContext, generated: dict[str, str]) -> str:
@@ -129,7 +132,7 @@ def _key(context: BuildContext, generated: dict[str, str]) -> str:
         context.version,
         plan.pin.features,
         plan.allow_missing_kernels,
-        _GRAPH,
+        _ADAPTING,
     )
 
 
@@ -143,7 +146,8 @@ def run_configure(context: BuildContext, stages: Stages) -> Configured:
         ):
             stages.forget(CONFIGURE)
         key = _key(context, generate(context, stages))
+        if not stages.is_done(CONFIGURE, key):
+            stages.forget(GRAPH, COMPILE)
         report.skipped = stages.ensure(CONFIGURE, key, lambda: _configure(context))
-    if not report.skipped:
-        stages.forget(COMPILE)
-    return Configured(**stages.facts(CONFIGURE))
+        configured = Configured(**stages.facts(CONFIGURE))
+        return replace(configured, objects=write_graph(context, stages, configured.objects))

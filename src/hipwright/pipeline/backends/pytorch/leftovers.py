@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from hipwright.compiler.graph import Edge, Graph, unescape
 from hipwright.files import digest, read_state, remove, write_json
+from hipwright.inside.compiling.members import BATCHES
 from hipwright.pipeline.context import BuildContext
 from hipwright.pipeline.stages.record import Stages
 from hipwright.source.outputs import COMPILE, CONFIGURE, GENERATE, PACKAGE
@@ -87,7 +88,9 @@ def _findable(context: BuildContext) -> dict[str, str]:
     }
 
 
-def remove_misled_objects(context: BuildContext, objects: Sequence[Mapping[str, str]]) -> bool:
+def remove_misled_objects(
+    context: BuildContext, objects: Sequence[Mapping[str, str]], fresh: Iterable[str] = ()
+) -> bool:
     """Those that read or sought a file with the name of one that has come or gone. True if any.
 
     It may now stand earlier on the include path. An object that it does not affect hits the cache.
@@ -100,7 +103,10 @@ def remove_misled_objects(context: BuildContext, objects: Sequence[Mapping[str, 
     # A link to a folder brings files of any name.
     is_any = any(now.get(each) and (context.folders.tree / each).is_dir() for each in changed)
     has_removed = False
-    for path in filter(os.path.exists, (context.host_path(each["object"]) for each in objects)):
+    paths = {context.host_path(each["object"]) for each in objects}
+    # Batches wait for the next whole build while --only compiles single files.
+    paths.update(context.folders.build.glob(f"{BATCHES}/*.o"))
+    for path in filter(os.path.exists, paths.difference(map(context.host_path, fresh))):
         listing = path.with_name(f"{path.name}.names")
         if is_any or not listing.exists() or names.intersection(listing.read_bytes().split(b"\0")):
             remove(path)

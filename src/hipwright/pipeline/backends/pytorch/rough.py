@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from hipwright.compiler.graph import Graph
 from hipwright.files import text_of, write_text
 from hipwright.pipeline import ninja
+from hipwright.pipeline.backends.pytorch.batching import write_graph
 from hipwright.pipeline.backends.pytorch.compile import select
 from hipwright.pipeline.backends.pytorch.configure import has_same_settings
 from hipwright.pipeline.context import BuildContext
@@ -19,6 +20,7 @@ def kept_configuration(context: BuildContext, stages: Stages) -> Configured | No
     if not (context.plan.rough and has_same_settings(context) and stages.has_result(CONFIGURE)):
         return None
     configured = Configured(**stages.facts(CONFIGURE))
+    write_graph(context, stages, configured.objects)
     wanted = {each["source"] for each in select(context.plan, configured.objects)}
     return configured if wanted and wanted <= context.sources.tree.content.keys() else None
 

@@ -1,0 +1,105 @@
+"""Choosing small host files to compile as one, so that they share the work on their headers."""
+
+import re
+import zlib
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from hipwright.compiler.declarations import Declarations, Unsafe, declarations_of
+from hipwright.compiler.graph import Compilation
+from hipwright.compiler.includes import Outline, Tree
+from hipwright.compiler.precompile import reader_for
+from hipwright.files import bytes_of
+
+MOST_FILES = 12
+_MOST_BYTES = 150_000
+_LARGEST_FILE_BYTES = 60_000
+_MEAN_NEIGHBOURS = 32
+_HARMLESS_PRAGMA = re.compile(r"omp|(?:no)?unroll|(?:GCC|clang) (?:diagnostic|loop|unroll)|warning")
+# TorchScript tries overloads and runs passes in the order in which their files were linked.
+_ORDERED = re.compile(r"RegisterOperators|Register(?:Pre|Post)?Pass")
+
+
+@dataclass(frozen=True)
+class Batch:
+    members: tuple[Compilation, ...]
+    text: str
+
+
+@dataclass(frozen=True)
+class _File:
+    compilation: Compilation
+    outline: Outline
+    declarations: Declarations
+    size: int
+
+    def goes_with(self, other: "_File") -> bool:
+        return self.outline.preamble == other.outline.preamble and not (
+            self.declarations.reaches(other.declarations)
+            or other.declarations.reaches(self.declarations)
+        )
+
+
+def _file(tree: Tree, each: Compilation, outline: Outline | None) -> _File | None:
+    if not outline or not all(map(_HARMLESS_PRAGMA.match, outline.pragmas)):
+        return None
+    source = tree.read(each.source)
+    if len(source) > _LARGEST_FILE_BYTES or "_Pragma" in source:
+        return None
+    try:
+        declared = declarations_of(source)
+    except Unsafe:
+        return None
+    is_ordered = any(map(_ORDERED.fullmatch, declared.words))
+    return None if is_ordered else _File(each, outline, declared, len(source))
+
+
+def _neighbourhoods(sharing: Iterable[Compilation]) -> Iterator[list[Compilation]]:
+    """Names alone say where one ends, so an edit or a new file regroups no other."""
+    near: list[Compilation] = []
+    for each in sorted(sharing, key=lambda each: each.object):
+        near.append(each)
+        if not zlib.crc32(bytes_of(each.object)) % _MEAN_NEIGHBOURS:
+            yield near
+            near = []
+    yield near
+
+
+def _grouped(files: Iterable[_File]) -> list[list[_File]]:
+    groups: list[list[_File]] = []
+    for file in files:
+        for group in groups:
+            size = file.size + sum(each.size for each in group)
+            if len(group) < MOST_FILES and size <= _MOST_BYTES and all(map(file.goes_with, group)):
+                group.append(file)
+                break
+        else:
+            groups.append([file])
+    return groups
+
+
+def _lines(group: Sequence[_File]) -> Iterator[str]:
+    yield from group[0].outline.preamble
+    # So no file's code comes before another's headers, and these can be precompiled.
+    yield from dict.fromkeys(f"#include {name}" for e in group for name in e.outline.includes)
+    yield 'static_assert(true, "the headers end here");'
+    for each in group:
+        macros = sorted(set(each.outline.macros))
+        yield from (f'#pragma push_macro("{name}")' for name in macros)
+        yield f'#include "{each.compilation.source}"'
+        yield from (f'#pragma pop_macro("{name}")' for name in macros)
+
+
+def choose_batches(
+    tree: Tree, sharing: Sequence[Compilation], switches: Iterable[str], alone: Container[str] = ()
+) -> Iterator[Batch]:
+    """For files with one command line, which the same libraries take."""
+    reader = reader_for(tree, sharing[0].flags, switches)
+    for near in _neighbourhoods(sharing):
+        files = (_file(tree, each, reader.outline(each.source)) for each in near)
+        for group in _grouped(filter(None, files)):
+            # Only now, so that naming a file changes no other batch.
+            kept = [each for each in group if each.compilation.source not in alone]
+            if kept[1:]:
+                members = tuple(each.compilation for each in kept)
+                yield Batch(members, "\n".join(_lines(kept)) + "\n")

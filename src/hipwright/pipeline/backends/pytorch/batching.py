@@ -1,0 +1,111 @@
+"""The graph that ninja runs: the configured one, in which a batch may replace some objects."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from hipwright.compiler.batches import Batch, choose_batches
+from hipwright.compiler.graph import Compilation, Edge, Graph, escape
+from hipwright.compiler.includes import Tree
+from hipwright.compiler.precompile import switches_of
+from hipwright.files import digest, remove, text_of, write_json, write_text
+from hipwright.inside.compiling.members import BATCHES, LISTING
+from hipwright.pipeline.context import BuildContext
+from hipwright.pipeline.launcher import compilations
+from hipwright.pipeline.ninja import Object
+from hipwright.pipeline.stages.record import Done, Stages
+
+CONFIGURED_GRAPH = "hipwright-configured.ninja"
+GRAPH = "graph"
+"""A step of the configure stage."""
+_RULES = 1
+"""Raise this when the choice or the text of batches changes."""
+_BY_FILE = ("DEP_FILE", "OBJECT_FILE_DIR")
+
+
+def _wants_batches(context: BuildContext) -> bool:
+    plan = context.plan
+    is_whole = not plan.only and (plan.reaches("compile") or not plan.is_probe)
+    return is_whole and plan.speedups and context.host_compiler.family == "clang"
+
+
+def _takes_all_code(edge: Edge, word: str) -> bool:
+    """From a static library, a linker takes only the objects that it needs."""
+    is_link = edge.is_link and "STATIC_LIBRARY" not in edge.rule
+    return edge.rule == "phony" or (is_link and word in edge.inputs[""])
+
+
+def _choose(context: BuildContext, graph: Graph) -> Iterator[Batch]:
+    """Generated files play no part, since a first build does not have them yet."""
+    top = context.folders.tree
+    tree = Tree(top, context.view.path(top), context.sources.tree.content)
+    every = list(compilations(context, graph))
+    alike: dict[str, list[Compilation]] = defaultdict(list)
+    for each in (each for each in every if not each.is_hip):
+        edge, word = graph.producer(each.object), escape(each.object)
+        takers = graph.takers(word)
+        if all(_takes_all_code(taker, word) for taker in takers):
+            settings = {k: v for k, v in edge.variables.items() if k not in _BY_FILE}
+            waits = (edge.inputs["|"], edge.inputs["||"])
+            alike[repr((edge.rule, settings, waits, [e.output for e in takers]))].append(each)
+    switches = switches_of(every)
+    alone = {context.view.path(top / each) for each in context.plan.pin.compile_alone}
+    for sharing in (each for each in alike.values() if each[1:]):
+        yield from choose_batches(tree, sharing, switches, alone)
+
+
+def _add(context: BuildContext, graph: Graph, batch: Batch) -> Object:
+    names = [each.object for each in batch.members]
+    stem = f"{PurePosixPath(batch.members[0].source).stem}-{digest(names)[:8]}"
+    file = context.folders.build / BATCHES / f"{stem}.cpp"
+    output, edges = f"{BATCHES}/{file.name}.o", list(map(graph.producer, names))
+    write_text(file, batch.text)
+    listed = [{"source": each.source, "object": each.object} for each in batch.members]
+    write_json(file.with_name(file.name + LISTING), {"format": _RULES, "members": listed})
+    inputs = edges[0].inputs | {"": [escape(context.view.path(file))]}
+    variables = edges[0].variables | {"DEP_FILE": f"{escape(output)}.d"}
+    graph.merge(edges, Edge({"": [escape(output)]}, edges[0].rule, inputs, variables))
+    for name in names:
+        remove(context.host_path(name))
+    return {
+        "kind": "host",
+        "object": output,
+        "source": f"build/{output.removesuffix('.o')}",
+        "members": "\n".join(context.in_tree(each.source for each in batch.members)),
+        "digest": digest(batch.text)[:16],
+    }
+
+
+def _remove_other_batches(context: BuildContext, batches: list[Object]) -> None:
+    current = tuple(PurePosixPath(each["source"]).name for each in batches)
+    for file in context.folders.build.glob(f"{BATCHES}/*"):
+        if not file.name.startswith(current):
+            remove(file)
+
+
+def _write(context: BuildContext) -> Done[dict[str, Any]]:
+    file = context.folders.build / "build.ninja"
+    text = text_of(file.with_name(CONFIGURED_GRAPH).read_bytes())
+    batches, replaced = [], []
+    if _wants_batches(context):
+        graph = Graph(text)
+        chosen = list(_choose(context, graph))
+        batches = [_add(context, graph, each) for each in chosen]
+        replaced = [each.object for batch in chosen for each in batch.members]
+        _remove_other_batches(context, batches)
+        text = str(graph)
+    write_text(file, text)
+    sources = [context.folders.tree / each["source"] for each in batches]
+    return Done([file, *sources], {"batches": batches, "replaced": replaced})
+
+
+def write_graph(context: BuildContext, stages: Stages, objects: list[Object]) -> list[Object]:
+    """Returns its objects."""
+    inputs = (context.sources.tree.content, context.plan.pin.compile_alone)
+    stages.ensure(
+        GRAPH, digest(_RULES, _wants_batches(context) and inputs), lambda: _write(context)
+    )
+    facts = stages.facts(GRAPH)
+    replaced = set(facts["replaced"])
+    return [each for each in objects if each["object"] not in replaced] + list(facts["batches"])

@@ -1,0 +1,111 @@
+"""Small host files compiled as one, with the real clang."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import TEST_TOOLCHAIN, TOP, commit
+from tiny_project import members
+
+from hipwright.analysis.diagnose import first_error
+from hipwright.bisect.signature import source_of
+
+pytestmark = pytest.mark.rocm
+
+CLANG = {"environment": {"CC": "clang-15", "CXX": "clang++-15"}}
+OWN_MACRO = (
+    '#include <value.h>\n#define WHO "{0}"\nextern const char {0}[] = "{0}=" WHO VALUE ";";\n'
+)
+NO_MACRO = '#ifndef WHO\nextern const char plain[] = "plain=undisturbed;";\n#endif\n'
+VALUE = '#pragma once\n#define VALUE "{}"\n'
+SOURCES = {
+    "late/value.h": VALUE.format("late"),
+    "aten/cpu/One.cpp": OWN_MACRO.format("one"),
+    "aten/cpu/Two.cpp": OWN_MACRO.format("two"),
+    "aten/cpu/Plain.cpp": NO_MACRO,
+}
+# No reader without a preprocessor can tell that these declare the same name.
+HIDDEN = "#include <hidden.h>\nDECLARE_HIDDEN({1})\nint {0}() {{ return *USE_HIDDEN(); }}\n"
+CLASHING = {
+    "late/hidden.h": "#pragma once\n#define USE_HIDDEN() hidden\n"
+    '#define DECLARE_HIDDEN(text) static const char* volatile hidden = "hidden=" #text ";";\n',
+    "aten/cpu/One.cpp": HIDDEN.format("one", "first"),
+    "aten/cpu/Two.cpp": HIDDEN.format("two", "second"),
+}
+
+
+def library(result):
+    return members(result.json["wheels"][0])["torch/lib/libtorch_cpu.so"]
+
+
+def batches(result):
+    lines = Path(result.json["log"]).with_name("jobs.jsonl").read_text().splitlines()
+    return [job for job in map(json.loads, lines) if "members" in job]
+
+
+def test_a_batch_follows_edits_and_leaves_single_files_to_only(package, build, project):
+    commit(project.repo, SOURCES)
+    first = package(**CLANG)
+    [batch] = batches(first)
+    assert set(batch["members"].split("\n")) >= SOURCES.keys() - {"late/value.h"}
+    assert (first.json["compiled"], batch["clash"]) == (5, "")
+    for text in (b"one=onelate;", b"two=twolate;", b"plain=undisturbed;"):
+        assert text in library(first)
+    assert package(**CLANG).ran == []
+
+    commit(project.repo, {"aten/cpu/Two.cpp": OWN_MACRO.format("edited")})
+    edited = package(**CLANG)
+    assert edited.jobs == {Path(batch["source"]).name: False}
+    assert b"edited=editedlate;" in library(edited)
+
+    # Only the single file is compiled while a header comes to stand before another.
+    commit(project.repo, {"early/value.h": VALUE.format("early")})
+    assert build("--only", "One.cpp", **CLANG).ok().jobs == {"One.cpp": False}
+    assert b"edited=editedearly;" in library(package(**CLANG))
+
+    assert not batches(package("--no-speedups", **CLANG))
+
+
+def test_gcc_compiles_each_file_alone(package, project):
+    commit(project.repo, SOURCES)
+    assert package().jobs.keys() >= {"One.cpp", "Two.cpp"}
+
+
+def test_files_that_do_not_compile_together_are_compiled_apart(package, project):
+    commit(project.repo, CLASHING)
+    built = package(**CLANG)
+    [batch] = batches(built)
+    assert "redefinition of 'hidden'" in batch["clash"]
+    assert "compile_alone" in built.err
+    assert (b"hidden=first;" in library(built), b"hidden=second;" in library(built)) == (True, True)
+
+    commit(project.repo, {"late/hidden.h": CLASHING["late/hidden.h"].replace("hidden=", "seen=")})
+    assert b"seen=second;" in library(package(**CLANG))
+
+    mended = package(compile_alone=["aten/cpu/Two.cpp"], **CLANG)
+    assert (mended.jobs["Two.cpp"], "compile_alone" in mended.err) == (True, False)
+
+
+def test_an_error_in_a_batch_is_that_of_one_file(package, build, project):
+    commit(project.repo, SOURCES | {"aten/cpu/Two.cpp": "int two() { return missing; }\n"})
+    failed = build(**CLANG)
+    error = first_error(Path(failed.json["log"]))
+    assert (failed.status, source_of(error.failed_output)) == (1, "aten/cpu/Two.cpp")
+    assert "'missing'" in error.message
+
+
+def test_a_static_librarys_files_stay_single(package, project):
+    rules = "add_library(archive STATIC parts/a.cpp parts/b.cpp)\n"
+    commit(project.repo, {"parts/s.cmake": rules, "parts/a.cpp": "int a;", "parts/b.cpp": "int b;"})
+    assert package(**CLANG).jobs.keys() >= {"a.cpp", "b.cpp"}
+
+
+def test_the_benchmark_compares_a_batch_with_its_files(package, project):
+    commit(project.repo, SOURCES)
+    flags = ["--pin", project.pin(TEST_TOOLCHAIN, **CLANG), "--sample", "1"]
+    argv = [sys.executable, TOP / "scripts/bench_build.py", *flags]
+    found = json.loads(subprocess.run(argv, stdout=subprocess.PIPE, check=True).stdout)
+    [singles] = found["groups"]["ATen, in batches"]["by_hand"].values()
+    assert (found["differences"], len(singles)) == ([], 4)
