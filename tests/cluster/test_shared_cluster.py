@@ -48,7 +48,7 @@ def test_two_clients_finish_on_one_thread_and_hear_what_it_waits_for(
         clients.append(start(*flags))
         request.addfinalizer(clients[-1].kill)
     tree = wait_until(lambda: next(rocm_home.glob("trees/*/src"), None)).parent.name
-    # So that both have asked for the worker's tree before either has a batch to send.
+    # So that both have asked for the worker's tree before either has a parcel to send.
     worker = Runner(Workspace(tmp_path / "worker 0"), Quiet(), "test")
     held = worker.workspace.area("trees") / tree
     waiting = f"waiting for another run that uses {held}"

@@ -1,4 +1,4 @@
-"""A worker's part in a build: make the client's tree, and compile batches of its objects."""
+"""A worker's part in a build: make the client's tree, and compile parcels of its objects."""
 
 import shlex
 import threading
@@ -40,7 +40,7 @@ class _Post:
         self._sent = 0
 
     def _script(self, objects: Sequence[str]) -> Path:
-        """Two ninjas cannot share a folder, so a batch runs the commands that ninja would."""
+        """Two ninjas cannot share a folder, so a parcel runs the commands that ninja would."""
         context = self._context
         query = self._view.command("ninja", "-t", "commands", "-s", *objects)
         lines = context.runner.answer(query, "ninja").splitlines()
@@ -49,12 +49,12 @@ class _Post:
             context.host_path(name).parent.mkdir(parents=True, exist_ok=True)
             failed = shlex.join(["printf", r"%s\n", f"FAILED: {name}", line])
             steps.append(f'out=$({{ {line}; }} 2>&1) || {{ {failed} "$out"; exit 1; }}\n')
-        script = context.folders.tools / f"batch-{threading.get_ident()}.sh"
+        script = context.folders.tools / f"parcel-{threading.get_ident()}.sh"
         write_text(script, "".join(steps))
         return script
 
     def _outgoing(self) -> dict[str, Any]:
-        """All that is new, from any batch. ccache renames an entry into place when it is whole."""
+        """All that is new, from any parcel. ccache renames an entry into place when it is whole."""
         context, entries = self._context, {}
         with self._lock:
             jobs = read_jobs(context.runner.folder / JOURNAL)[self._sent :]
@@ -123,7 +123,7 @@ def prepare(name: str, plan: Plan, wanted: dict[str, Any]) -> dict[str, Any]:
     mark = run[0].workspace.area("trees") / plan.folder_name / CLIENT_MARK
     if mark.is_file() and mark.read_text() == name:
         return {"refusal": "it would wait for this run's own tree. Give it another HIPWRIGHT_HOME"}
-    # This can wait for another client's tree, and that client's batches need the thread.
+    # This can wait for another client's tree, and that client's parcels need the thread.
     secede()  # type: ignore[no-untyped-call, unused-ignore]
     answer: Future[dict[str, Any]] = Future()
 
@@ -141,7 +141,7 @@ def prepare(name: str, plan: Plan, wanted: dict[str, Any]) -> dict[str, Any]:
     return answer.result()
 
 
-def compile_batch(name: str, objects: Sequence[str]) -> dict[str, Any]:
+def compile_parcel(name: str, objects: Sequence[str]) -> dict[str, Any]:
     post = _posts.get(name)
     with process.ending_when(unwanted()):
         result = post.compile(objects) if post else {"refusal": "it no longer holds the tree"}

@@ -1,6 +1,6 @@
-"""The client's part in a build on a cluster: hand out batches, and bring their results home.
+"""The client's part in a build on a cluster: hand out parcels, and bring their results home.
 
-Dask places each batch, and moves it if its worker dies. What no worker delivers, the client's own
+Dask places each parcel, and moves it if its worker dies. What no worker delivers, the client's own
 ninja compiles afterwards.
 """
 
@@ -27,22 +27,22 @@ from hipwright.pipeline.launcher import CACHE_DOWN
 from hipwright.pipeline.ninja import Object
 from hipwright.pipeline.result import WORKERS_JOURNAL
 
-BATCH_SECONDS = 15
-"""Long enough to hide a batch's start, and short enough to lose with a worker."""
+PARCEL_SECONDS = 15
+"""Long enough to hide a parcel's start, and short enough to lose with a worker."""
 _POLL_SECONDS = 0.05
 _SECONDS_BETWEEN_ROLL_CALLS = 1
 _SECONDS_TO_RESTART = 30
 _ENTRY_NAME = re.compile(r"\w+/\w+", re.ASCII)
 
 
-def batches(costs: Mapping[str, Cost], threads: int) -> Iterator[list[str]]:
-    batch: list[str] = []
+def parcels(costs: Mapping[str, Cost], threads: int) -> Iterator[list[str]]:
+    parcel: list[str] = []
     for name in best_order(costs, threads, math.inf):
-        batch.append(name)
-        if sum(costs[each].seconds for each in batch) >= BATCH_SECONDS:
-            yield batch
-            batch = []
-    yield from filter(None, [batch])
+        parcel.append(name)
+        if sum(costs[each].seconds for each in parcel) >= PARCEL_SECONDS:
+            yield parcel
+            parcel = []
+    yield from filter(None, [parcel])
 
 
 class _Round:
@@ -90,7 +90,7 @@ class _Round:
     def _forget(self, worker: str) -> None:
         """A process that takes its address later is a new worker."""
         if worker in self._ready | self._preparing:
-            self._context.runner.warn(f"worker {worker} is gone. Its batches are handed out again")
+            self._context.runner.warn(f"worker {worker} is gone. Its parcels are handed out again")
             self._last_loss = time.monotonic()
             self._drop(worker)
         del self._posts[worker], self._lives[worker]
@@ -99,11 +99,11 @@ class _Round:
         self._preparing.discard(worker)
         self._ready.discard(worker)
         self._posts[worker].cancel()
-        for future, (batch, allowed) in list(self._under_way.items()):
+        for future, (parcel, allowed) in list(self._under_way.items()):
             if not allowed & self._ready:
                 future.cancel()
                 del self._under_way[future]
-                self._queue.appendleft(batch)
+                self._queue.appendleft(parcel)
 
     def _refused(self, worker: str, reason: str) -> None:
         self._context.runner.warn(f"worker {worker} is left out: {reason}")
@@ -121,15 +121,15 @@ class _Round:
     def _hand_out(self) -> None:
         """No more than there are threads, so that the longest go first on whichever is free."""
         while self._queue and len(self._under_way) < sum(self._threads[e] for e in self._ready):
-            batch = self._queue.popleft()
+            parcel = self._queue.popleft()
             future = self._cluster.client.submit(
-                compile_worker.compile_batch,
+                compile_worker.compile_parcel,
                 self._name,
-                batch,
+                parcel,
                 workers=list(self._ready),
                 pure=False,
             )
-            self._under_way[future] = (batch, set(self._ready))
+            self._under_way[future] = (parcel, set(self._ready))
 
     def _bring_home(self, result: dict[str, Any], worker: str) -> None:
         context, runner = self._context, self._context.runner
@@ -151,21 +151,21 @@ class _Round:
         for future in [each for each in self._under_way if each.done()]:
             if future not in self._under_way:
                 continue
-            batch, _ = self._under_way.pop(future)
+            parcel, _ = self._under_way.pop(future)
             result = result_of(future)
             if "refusal" not in result:
                 self._bring_home(result, result["worker"])
-                yield from batch
+                yield from parcel
             elif worker := result.get("worker"):
-                self._queue.appendleft(batch)
-                # A worker that has just restarted gets its old batch from Dask, and has no tree.
+                self._queue.appendleft(parcel)
+                # A worker that has just restarted gets its old parcel from Dask, and has no tree.
                 self.call_roll()
                 if worker in self._ready:
                     self._refused(worker, result["refusal"])
 
     def run(self, costs: Mapping[str, Cost]) -> None:
         runner = self._context.runner
-        self._queue.extend(batches(costs, max(1, sum(self._threads.values()))))
+        self._queue.extend(parcels(costs, max(1, sum(self._threads.values()))))
         estimate = Estimate(runner.observer, {name: each.seconds for name, each in costs.items()})
         while not self._cluster.is_lost(runner.observer) and (self._queue or self._under_way):
             may_return = time.monotonic() < self._last_loss + _SECONDS_TO_RESTART
