@@ -18,6 +18,16 @@ source:
     skip_patches: [2000-version.patch]
 toolchain: debian-rocm6.4
 host_compiler: clang
+# Each of these, or a header of its own, clashes with a neighbour's header.
+compile_alone:
+  - aten/src/ATen/native/Memory.cpp
+  - aten/src/ATen/native/TensorCompare.cpp
+  - aten/src/ATen/native/UnfoldBackward.cpp
+  - aten/src/ATen/native/layer_norm.cpp
+  - torch/csrc/distributed/c10d/control_plane/WorkerServer.cpp
+  - torch/csrc/jit/frontend/tracer.cpp
+  - torch/csrc/jit/serialization/export.cpp
+  - torch/csrc/jit/tensorexpr/loopnest_randomization.cpp
 locks:
   rocm: "6.4"
   compiler: "21.1"
