@@ -109,3 +109,20 @@ def test_the_benchmark_compares_a_batch_with_its_files(package, project):
     found = json.loads(subprocess.run(argv, stdout=subprocess.PIPE, check=True).stdout)
     [singles] = found["groups"]["ATen, in batches"]["by_hand"].values()
     assert (found["differences"], len(singles)) == ([], 4)
+
+
+@pytest.mark.parametrize(("header", "status"), [("narrow.h", 1), ("wide.h", 0)])
+def test_the_check_finds_an_overload_that_a_neighbours_header_brings(
+    package, project, header, status
+):
+    files = {
+        "late/wide.h": "#pragma once\nint pick(long);\n",
+        "late/narrow.h": "#pragma once\nint pick(int);\n",
+        "aten/cpu/One.cpp": "#include <wide.h>\nint one() { return pick(1); }\n",
+        "aten/cpu/Two.cpp": f"#include <{header}>\nint two = [] {{ return pick(2); }}();",
+    }
+    commit(project.repo, files)
+    script, pin = TOP / "scripts/check_batches.py", project.pin(TEST_TOOLCHAIN, **CLANG)
+    ended = subprocess.run([sys.executable, script, "--pin", pin], capture_output=True, text=True)
+    assert f"{status} of 1 batches differ" in ended.stdout
+    assert (ended.returncode, "_Z3onev in One.cpp.o" in ended.stdout) == (status, bool(status))
