@@ -18,6 +18,9 @@ _MEAN_NEIGHBOURS = 32
 _HARMLESS_PRAGMA = re.compile(r"omp|(?:no)?unroll|(?:GCC|clang) (?:diagnostic|loop|unroll)|warning")
 # TorchScript tries overloads and runs passes in the order in which their files were linked.
 _ORDERED = re.compile(r"RegisterOperators|Register(?:Pre|Post)?Pass")
+# A batch starts up where its first file did. An operator that is then registered before a class
+# of its arguments aborts the import.
+_REGISTERS = re.compile(r"TORCH_LIBRARY\w*|\w*selective_class_|register_\w+_params")
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,12 @@ class _File:
     outline: Outline
     declarations: Declarations
     size: int
+
+    @property
+    def registers(self) -> bool:
+        return any(map(_REGISTERS.fullmatch, self.declarations.words)) or (
+            {"torch", "class_"} <= self.declarations.words and "py" not in self.declarations.words
+        )
 
     def goes_with(self, other: "_File") -> bool:
         return self.outline.preamble == other.outline.preamble and not (
@@ -99,7 +108,7 @@ def choose_batches(
         files = (_file(tree, each, reader.outline(each.source)) for each in near)
         for group in _grouped(filter(None, files)):
             # Only now, so that naming a file changes no other batch.
-            kept = [each for each in group if each.compilation.source not in alone]
+            kept = [e for e in group if not (e.registers or e.compilation.source in alone)]
             if kept[1:]:
                 members = tuple(each.compilation for each in kept)
                 yield Batch(members, "\n".join(_lines(kept)) + "\n")

@@ -19,7 +19,7 @@ from hipwright.pipeline.stages.record import Done, Stages
 CONFIGURED_GRAPH = "hipwright-configured.ninja"
 GRAPH = "graph"
 """A step of the configure stage."""
-_RULES = 1
+_RULES = 2
 """Raise this when the choice or the text of batches changes."""
 _BY_FILE = ("DEP_FILE", "OBJECT_FILE_DIR")
 
@@ -62,7 +62,7 @@ def _add(context: BuildContext, graph: Graph, batch: Batch) -> Object:
     output, edges = f"{BATCHES}/{file.name}.o", list(map(graph.producer, names))
     write_text(file, batch.text)
     listed = [{"source": each.source, "object": each.object} for each in batch.members]
-    write_json(file.with_name(file.name + LISTING), {"format": _RULES, "members": listed})
+    write_json(file.with_name(file.name + LISTING), {"format": 1, "members": listed})
     inputs = edges[0].inputs | {"": [escape(context.view.path(file))]}
     variables = edges[0].variables | {"DEP_FILE": f"{escape(output)}.d"}
     graph.merge(edges, Edge({"": [escape(output)]}, edges[0].rule, inputs, variables))
