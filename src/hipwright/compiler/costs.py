@@ -50,6 +50,10 @@ def sources_of(entry: Mapping[str, Any]) -> list[str]:
     return str(entry.get("members", entry["source"])).split("\n")
 
 
+def count_files(entries: Iterable[Mapping[str, Any]]) -> int:
+    return sum(len(sources_of(each)) for each in entries)
+
+
 def recorded_costs(records: Path) -> dict[str, Cost]:
     """By source. The members of a batch share its time, and each has its peak."""
     jobs = filter(

@@ -1,13 +1,12 @@
 """What a run came to, and the files in its folder that say so."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from hipwright.analysis.runs import COMPILER_LOG
-from hipwright.compiler.costs import sources_of
+from hipwright.compiler.costs import count_files
 from hipwright.compiler.progress import Peak, read_jobs
 from hipwright.files import write_json
 from hipwright.pipeline import timeline, unrolling
@@ -148,12 +147,12 @@ class BuildResult:
             "jobs_reason": plan.jobs.reason,
             "stages": list(map(asdict, self.stages)),
             "builds": [each.as_json() for each in self.builds],
-            "compiled": _files(each for each in jobs if not each["cached"]),
-            "cached": _files(each for each in jobs if each["cached"]),
+            "compiled": count_files(each for each in jobs if not each["cached"]),
+            "cached": count_files(each for each in jobs if each["cached"]),
             "cpu_seconds": round(
                 sum(each["cpu_seconds"] + each["other_cpu_seconds"] for each in jobs), 1
             ),
-            "compiled_by_workers": _files(each for each in elsewhere if not each["cached"]),
+            "compiled_by_workers": count_files(each for each in elsewhere if not each["cached"]),
             "killed_for_memory": sum(each["kills"] for each in jobs),
             "slowest": [
                 {key: each[key] for key in ("source", "cpu_seconds", "peak_bytes")}
@@ -162,10 +161,6 @@ class BuildResult:
             "timeline": runner.folder / timeline.NAME,
             "peak_bytes": max([self.peak_memory.bytes, *(each["peak_bytes"] for each in jobs)]),
         }
-
-
-def _files(jobs: Iterable[dict[str, Any]]) -> int:
-    return sum(len(sources_of(each)) for each in jobs)
 
 
 def _keep(file: Path, content: dict[str, Any], indent: int | None) -> None:

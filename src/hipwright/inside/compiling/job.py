@@ -207,9 +207,9 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
     started = time.time()
     job = Job(settings, kind, output)
     status = job.make(command, settings["placeholder"])
-    members = members_of(source)
-    errors = re.findall(rb".*error: .*", re.sub(_COLOUR, b"", job.messages)) if status else []
+    members, errors = members_of(source), []
     if status and members:
+        errors = re.findall(rb".*error: .*", re.sub(_COLOUR, b"", job.messages))
         status = job.make_apart(command, settings)
     if status and "HIPWRIGHT_ONLY_CACHED" in os.environ:
         return status

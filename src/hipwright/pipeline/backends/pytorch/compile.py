@@ -4,7 +4,7 @@ import fnmatch
 from collections.abc import Callable, Sequence
 from pathlib import Path, PurePosixPath
 
-from hipwright.compiler.costs import sources_of
+from hipwright.compiler.costs import count_files
 from hipwright.compiler.progress import read_jobs
 from hipwright.errors import BadInput, BuildFailed, nearest
 from hipwright.pipeline import ninja
@@ -66,7 +66,7 @@ def _run_ninja(
         if remote and to_do:
             remote(context, to_do, rounds[0])
             to_do = ninja.pending(context, objects, rounds[-1])
-        count = sum(len(sources_of(each)) for each in to_do)
+        count = count_files(to_do)
         context.runner.note(f"{count} files to compile, {jobs.count} at a time: {jobs.reason}")
         ninja.run(context, to_do, rounds)
     return due
