@@ -61,6 +61,16 @@ def test_a_compile_break_takes_one_object_even_if_that_is_renamed(bisect, projec
     assert sum("configure: done already" in each for each in logs_of(found)) >= 1
 
 
+def test_a_probe_reads_all_of_a_failure_before_it_ends_the_build(bisect, project):
+    """More than a pipe holds, so ninja is still writing when its FAILED line has been read."""
+    text = (project.repo / "aten/cpu/Dot.cpp").read_text()
+    warnings = "".join(f"#warning {each} {'x' * 100}\n" for each in range(4000))
+    culprit = commit(project.repo, {"aten/cpu/Dot.cpp": text + warnings + "int a = missing;\n"})
+    found = bisect("--only", "Dot.cpp").ok().json
+    assert found["first_bad"] == culprit
+    assert "missing" in found["signature"]["error"]
+
+
 def front_end_only(found):
     outcomes = (Path(each["log"]).with_name("outcome.json") for each in found["probes"])
     return [json.loads(each.read_text())["scope"]["front_end"] for each in outcomes]

@@ -19,6 +19,7 @@ from hipwright.toolchain.base import View
 from hipwright.workspace import GIB
 
 Object = dict[str, str]
+_AFTER_ERRORS = "hipwright: this file does not compile, so the probe ends"
 
 
 def compiling_view(context: BuildContext) -> View:
@@ -126,8 +127,9 @@ def run(context: BuildContext, to_do: Sequence[Object], rounds: Sequence[Sequenc
                 headers.finished(name)
 
     # After a failure ninja waits for its other jobs, which can take minutes. Only a build that
-    # will be resumed has a use for them.
-    end_at = "FAILED: " if plan.is_probe else None
+    # will be resumed has a use for them. ninja's own FAILED line comes before the errors.
+    end_at = _AFTER_ERRORS if plan.is_probe else None
+    view = view.adding(HIPWRIGHT_AFTER_ERRORS=end_at) if end_at else view
     with supervised(context, costs, headers):
         for targets in rounds:
             runner.execute(_ninja(context, view, targets), "compiling", follow, end_at)

@@ -230,6 +230,8 @@ def main(settings: "dict[str, Any]", arguments: "list[str]") -> int:
         entry["clash"] = b"".join(errors[:1]).decode("utf-8", "replace")
     write(output + ".messages", job.messages)
     sys.stderr.buffer.write(job.messages)
+    if status and "HIPWRIGHT_AFTER_ERRORS" in os.environ:
+        sys.stderr.buffer.write(b"\n" + os.environb[b"HIPWRIGHT_AFTER_ERRORS"] + b"\n")
     with open(settings["journal"], "ab", buffering=0) as journal:
         journal.write(json.dumps(entry).encode() + b"\n")
     if status == 0 and not (entry["cached"] or job.is_front_end):
