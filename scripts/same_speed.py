@@ -6,19 +6,19 @@ Each is a Python or its folder. The exit status is 1 if a case is more than 5% s
 """
 
 import argparse
-import statistics
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
 from hipwright.cli.progress import PlainObserver
 from hipwright.runner import Runner
-from hipwright.trials.bench import NETWORKS, ROUNDS, bench, side_by_side
+from hipwright.trials.bench import NETWORKS, bench, side_by_side
 from hipwright.trials.torch_under_test import TorchUnderTest, opened
 from hipwright.workspace import Workspace
 
 MOST_RATIO = 1.05
 _SECONDS = 600
+_LOOP_ROUNDS = 10
 # These go through ATen's own parallel loops, where a convolution goes through oneDNN's.
 _LOOP = """
 import timeit, torch
@@ -29,10 +29,11 @@ print(min(timeit.repeat(lambda: torch.sigmoid(x, out=y).mul_(x), number=50, repe
 
 
 def loop_ms(runner: Runner, torches: Sequence[TorchUnderTest]) -> list[float]:
+    """The best of each, since a neighbour's use of the memory can slow a whole process."""
     commands = [each.environment.command for each in torches]
     commands = [replace(each, argv=[*each.argv, "-c", _LOOP]) for each in commands]
-    rounds = [[float(runner.answer(each, "the loop")) for each in commands] for _ in range(ROUNDS)]
-    return [statistics.mean(times) for times in zip(*rounds, strict=True)]
+    rounds = [[float(runner.answer(e, "the loop")) for e in commands] for _ in range(_LOOP_ROUNDS)]
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def main() -> int:
