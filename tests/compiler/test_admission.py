@@ -137,7 +137,7 @@ def test_a_quick_build_is_not_expected_to_optimise_its_host_files(cli):
         return cli(*plan, "--profile", profile, "--json").ok().json["estimate"]["seconds"]
 
     device = sum(each.seconds for each in shipped_costs().values() if each.kind == "hip")
-    assert 0 < seconds("quick") - device < (seconds("release") - device) * 0.75
+    assert 0 < seconds("quick") - device < (seconds("release") - device) / 2
 
 
 def test_a_build_that_is_to_fail_starts_with_its_cheapest_hip_file():
