@@ -25,6 +25,7 @@ from same_product import differences
 from hipwright.compiler.jobs import Jobs
 from hipwright.compiler.progress import Peak, read_jobs, watching_memory
 from hipwright.files import remove
+from hipwright.inside.compiling.compiler import made_at
 from hipwright.pipeline import driver, ninja
 from hipwright.pipeline.backends.pytorch.configure import run_configure
 from hipwright.pipeline.context import BuildContext
@@ -41,6 +42,8 @@ from hipwright.workspace import Workspace
 
 BASELINE, COLD, QUICK, FURTHER = "by hand", "cold", "cold, quick", "further target"
 WARM, UNCHANGED = "fresh tree, warm cache", "nothing changed"
+
+PARTS = ("whole", "device", "host")
 
 
 @dataclass
@@ -83,6 +86,13 @@ class HeadersOfAWholeBuild(Headers):
         return True
 
 
+def seconds_to_make(context: BuildContext) -> dict[Path, float]:
+    return {
+        each.with_suffix(""): each.stat().st_ctime - made_at(str(each.with_suffix(""))) / 1e9
+        for each in context.folders.headers.glob("*.read")
+    }
+
+
 class Sampled:
     def __init__(self, folder: Path, stack: ExitStack, plans: Sequence[Plan]) -> None:
         self._folder, self._stack, self._plans = folder, stack, plans
@@ -122,11 +132,12 @@ class Sampled:
     ) -> Iterator[Spent]:
         journal = context.runner.folder / JOURNAL
         headers = HeadersOfAWholeBuild(context, [each["object"] for each in objects])
-        costs, headers_cpu = ninja.costs_of(context, objects), {}
+        costs, making = ninja.costs_of(context, objects), {}
 
-        def sharers(name: str) -> tuple[str, ...]:
-            chosen = headers.chosen(name, "whole") or headers.chosen(name, "device")
-            return chosen.objects if chosen else (name,)
+        def share(name: str) -> float:
+            """A header costs each of its files the same."""
+            links = (each for part in PARTS for each in headers.chain(name, part).items())
+            return sum(making.get(file, 0) / len(header.objects) for file, header in links)
 
         with ninja.supervised(context, costs, headers):
             for group in groups.values():
@@ -135,12 +146,12 @@ class Sampled:
                 planning = time.process_time() - planning
                 jobs = read_jobs(journal)[before:]
                 missed = [each["object"].removeprefix("build/") for each in jobs if each["passes"]]
-                own = spent.cpu - planning - sum(each["other_cpu_seconds"] for each in jobs)
-                for job in (each for each in jobs if each["other_cpu_seconds"]):
-                    key = sharers(job["object"].removeprefix("build/"))
-                    headers_cpu[key] = headers_cpu.get(key, 0) + job["other_cpu_seconds"]
-                # A header costs each of its files the same, and so does a hit.
-                shares = sum(headers_cpu.get(sharers(e), 0) / len(sharers(e)) for e in missed)
+                others = sum(each["other_cpu_seconds"] for each in jobs)
+                new = {k: v for k, v in seconds_to_make(context).items() if k not in making}
+                # The jobs know the CPU time of their headers only as a sum.
+                making |= {file: others * each / sum(new.values()) for file, each in new.items()}
+                own = spent.cpu - planning - others * bool(new)
+                shares = sum(map(share, missed))
                 by_count = group["objects"] / len(group["sample"])
                 weight = group["weight"] if missed else by_count
                 yield self._add(case, group, spent, own * weight + shares * by_count + planning)

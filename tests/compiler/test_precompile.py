@@ -1,5 +1,7 @@
 """Choosing the headers to precompile."""
 
+from itertools import pairwise
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -7,7 +9,7 @@ from support import write
 
 from hipwright.compiler.graph import Compilation
 from hipwright.compiler.includes import Reader, Tree, parse
-from hipwright.compiler.precompile import choose_headers
+from hipwright.compiler.precompile import MAKERS, choose_headers
 from hipwright.inside.compiling.commands import make_rule, prerequisites
 
 LARGE = "#pragma once\n" + "int x;".ljust(3_000_000)
@@ -62,11 +64,14 @@ def test_any_text_is_read_and_no_header_is_made_up(tmp_path, lines):
     assert not parse("\n".join(lines)).is_guarded or {"#pragma once", "#ifndef G"} & set(lines)
 
 
-def chosen(folder, sources, headers):
+def planned(folder, sources, headers, family="clang"):
     write(folder, headers | {f"{n}.cpp": text for n, text in enumerate(sources)})
     files = [Compilation(str(n), f"/src/{n}.cpp", "-I/src") for n in range(len(sources))]
-    found = choose_headers(Tree(folder, "/src"), files, (), 1.5)
-    return {each.text: "".join(each.objects) for each in found}
+    return choose_headers(Tree(folder, "/src"), files, (), MAKERS[family])
+
+
+def chosen(*arguments):
+    return {each.text: "".join(each.objects) for each in planned(*arguments)}
 
 
 def test_files_share_the_header_that_they_all_reach(tmp_path):
@@ -94,6 +99,26 @@ def test_headers_that_include_each_other_are_entered_where_each_file_enters_them
         '#include "/src/a.h"\n#include "/src/b.h"\n': "024",
         '#include "/src/b.h"\n#include "/src/a.h"\n': "135",
     }
+
+
+@pytest.mark.parametrize(("family", "chains"), [("clang", [[10], [10, 3]]), ("gcc", [[10]])])
+def test_with_clang_a_few_files_get_a_header_on_top_of_the_common_one(tmp_path, family, chains):
+    headers = {"large.h": LARGE, "more.h": LARGE[:1_000_000]}
+    sources = ["#include <large.h>"] * 7 + ["#include <more.h>\n#include <large.h>"] * 3
+    found = planned(tmp_path, sources, headers, family)
+    assert [[len(link.objects) for link in each.chain] for each in found] == chains
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.lists(st.sampled_from("abcd"), unique=True), min_size=4, max_size=16))
+def test_a_files_chain_holds_only_headers_that_it_includes(tmp_path, includes):
+    headers = {f"{name}.h": "#pragma once\n" + "template " * 500 for name in "abcd"}
+    sources = ["".join(f"#include <{name}.h>\n" for name in each) for each in includes]
+    for header in planned(tmp_path, sources, headers):
+        held = [{line[-4] for line in link.text.splitlines()} for link in header.chain]
+        assert all(base <= top for base, top in pairwise(held))
+        assert all(held[-1] <= set(includes[int(each)]) for each in header.objects)
+        assert all(set(header.objects) <= set(link.objects) for link in header.chain)
 
 
 @pytest.mark.parametrize("header", ["#pragma once\nint x;", LARGE[13:]], ids=["small", "unguarded"])

@@ -1,6 +1,7 @@
 """Precompiled headers and the shared host pass, with the real g++ and hipcc."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -61,6 +62,28 @@ def test_speedups_change_neither_the_product_nor_what_the_cache_knows(build, pro
 
     commit(project.repo, {"aten/Common.h": COMMON.replace("FACTOR 3", "FACTOR 4")})
     assert build("--only", "Many2.*").ok().jobs == {"Many2.cpp": False, "Many2.hip": False}
+
+
+def test_a_header_on_top_of_another_keeps_the_files_of_both_as_inputs(build, project):
+    more = "#pragma once\nconstexpr char more_file[] = __BASE_FILE__;\n" + ";".ljust(999) * 1500
+    use = INCLUDE + "#include <aten/More.h>\nconst char* files{}[] = {{first_file, more_file}};\n"
+    users = {f"aten/cpu/ManyMore{n}.cpp": use.format(n) for n in range(4)}
+    commit(project.repo, {**SOURCES, **users, "aten/More.h": more})
+
+    def many():
+        clang = {"CC": "clang-15", "CXX": "clang++-15"}
+        return build("--only", "Many*.cpp", "--jobs", "1", environment=clang).ok()
+
+    made = [Path(each).read_bytes() for each in many().json["objects"] if "ManyMore" in each]
+    assert max(len(set(re.findall(rb"\w+-whole\.h", each))) for each in made) == 2
+
+    def compiled():
+        return {name for name, is_cached in many().jobs.items() if not is_cached}
+
+    commit(project.repo, {"aten/More.h": more + "int more();"})
+    assert compiled() == {Path(each).name for each in users}
+    commit(project.repo, {"aten/Common.h": COMMON + "int common();"})
+    assert len(compiled()) == 13
 
 
 def hip_objects(result):

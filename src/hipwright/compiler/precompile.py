@@ -1,11 +1,12 @@
 """Choosing headers to precompile, for the groups of sources that all begin by including them."""
 
 import heapq
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from itertools import compress
 from operator import and_, or_
 
@@ -15,17 +16,37 @@ from hipwright.compiler.includes import Header, Opening, Reader, Tree
 # Bytes of source stand in for parsing time. Headers from outside the tree are not read.
 _STANDARD_HEADER_BYTES = 20_000
 _LIBRARY_HEADER_BYTES = 300_000
-_LEAST_GAIN_BYTES = 2_000_000
-"""For each parse that the header costs."""
 _OTHER_SYSTEMS = {"_MSC_VER", "_WIN32", "__APPLE__", "__ANDROID__"}
 _MACRO = re.compile(r"(?<![\w-])-D *(\w+)")
 _FOLDER = re.compile(r"(?<![\w-])-(?:I|isystem) *(/[^\s;\")]+)")
 
 
 @dataclass(frozen=True)
+class Maker:
+    """What a compiler's precompiled headers are like."""
+
+    cost: float
+    """Of making one, in parses of it."""
+    least_gain_bytes: int
+    chains: bool
+    """One can be made on top of another, and then costs only what it adds."""
+
+
+# Writing gcc's takes three times as long as parsing it.
+MAKERS = {"gcc": Maker(4, 8_000_000, False), "clang": Maker(1.5, 1_000_000, True)}
+
+
+@dataclass(frozen=True)
 class Precompiled:
     text: str
     objects: tuple[str, ...]
+    """Those that use it, or one that is made on top of it."""
+    base: "Precompiled | None" = None
+    """It holds a part of this one, and every file of this one could use it."""
+
+    @property
+    def chain(self) -> list["Precompiled"]:
+        return [*(self.base.chain if self.base else ()), self]
 
 
 def _is_standard(header: Header) -> bool:
@@ -89,8 +110,8 @@ def _bits(mask: int) -> Iterator[bool]:
 class _Group:
     """Sources with one command line and the same preamble. Sets are masks of bits."""
 
-    def __init__(self, openings: Mapping[str, Opening], cost: float) -> None:
-        self._cost = cost
+    def __init__(self, openings: Mapping[str, Opening], maker: Maker) -> None:
+        self._maker, self._cost = maker, maker.cost
         self._objects = list(openings)
         self._preamble = openings[self._objects[0]].preamble
         self._closures = [_closure(each.headers) for each in openings.values()]
@@ -113,21 +134,30 @@ class _Group:
         self._weights = list(map(_weight, everything))
         self._brought = _all_brought(everything)
         self._saved = [0] * len(openings)
-        self._queue: list[tuple[float, int, int]] = []
-        self._offered: set[int] = set()
+        self._queue: list[tuple[float, int]] = []
+        self._offered: dict[int, float] = {}
+        self._taken: list[int] = []
+        self._size = cache(self._measure)
 
     def _shared(self, members: int) -> int:
         return reduce(and_, compress(self._masks, _bits(members)))
 
-    def _size(self, members: int) -> int:
+    def _measure(self, members: int) -> int:
         shared, brought = self._shared(members), 0
         while left := shared & ~brought:
             brought |= self._brought[(left & -left).bit_length() - 1]
         return sum(compress(self._weights, _bits(brought)))
 
-    def _gain(self, members: int, size: int) -> float:
+    def _base(self, members: int, among: Iterable[int]) -> int:
+        """The largest header that all of them can use, or 0."""
+        usable = (each for each in among if self._maker.chains and not members & ~each)
+        return max(usable, key=self._size, default=0)
+
+    def _gain(self, members: int) -> float:
+        size, base = self._size(members), self._base(members, self._taken)
         saved = compress(self._saved, _bits(members))
-        return sum(size - each for each in saved if each < size) - self._cost * size
+        new = size - self._size(base) if base else size
+        return sum(size - each for each in saved if each < size) - self._cost * new
 
     def _undisturbed(self, members: int) -> int:
         """Those that include no other header which could set a macro for the shared ones."""
@@ -163,35 +193,58 @@ class _Group:
         return "\n".join(lines) + "\n"
 
     def _offer(self, candidates: Iterable[int]) -> None:
-        for members in candidates:
-            if members.bit_count() > self._cost and members not in self._offered:
-                self._offered.add(members)
-                size = self._size(members)
-                heapq.heappush(self._queue, (-self._gain(members, size), members, size))
+        """A gain rises only with a new base, and falls as its files find other headers."""
+        for members in {each for each in candidates if each.bit_count() > self._cost}:
+            gain = self._gain(members)
+            if gain > self._offered.get(members, self._maker.least_gain_bytes):
+                self._offered[members] = gain
+                heapq.heappush(self._queue, (-gain, members))
 
-    def choose(self) -> Iterator[Precompiled]:
-        """Take the files with the greatest gain until none is worth it. Gains only ever fall."""
+    def _choose(self) -> dict[int, int]:
+        """Take the files with the greatest gain until none is worth it."""
         basic = {self._users[each] for each in self._headers}
         self._offer(basic)
         chosen: dict[int, int] = {}
-        while self._queue and -self._queue[0][0] >= _LEAST_GAIN_BYTES * self._cost:
-            earlier, members, size = heapq.heappop(self._queue)
-            if (gain := self._gain(members, size)) < -earlier:
-                heapq.heappush(self._queue, (-gain, members, size))
-            elif (fit := self._undisturbed(members)) != members:
+        while self._queue:
+            earlier, members = heapq.heappop(self._queue)
+            if -earlier != self._offered.get(members):
+                continue
+            if self._gain(members) < -earlier:
+                del self._offered[members]
+                self._offer([members])
+                continue
+            self._offered[members] = math.inf
+            if (fit := self._undisturbed(members)) != members:
                 self._offer([fit])
             elif (fit := self._in_same_order(members)) != members:
                 # The first member sets the order, so without it the others may agree.
                 self._offer([fit, members & ~fit & (members - 1)])
             else:
+                self._taken.append(members)
                 for number in compress(range(len(self._saved)), _bits(members)):
-                    if self._saved[number] < size:
-                        self._saved[number], chosen[number] = size, members
+                    if self._saved[number] < self._size(members):
+                        self._saved[number], chosen[number] = self._size(members), members
                 self._offer(each & members for each in basic)
-        for members in dict.fromkeys(chosen.values()):
-            objects = tuple(self._objects[n] for n in sorted(chosen) if chosen[n] == members)
-            if len(objects) > self._cost:
-                yield Precompiled(self._text(members), objects)
+        return chosen
+
+    def headers(self) -> list[Precompiled]:
+        """Each comes after its base."""
+        users: dict[int, list[int]] = defaultdict(list)
+        for number, members in self._choose().items():
+            users[members].append(number)
+        bases: dict[int, int] = {}
+        left = sorted(self._taken, key=self._size)
+        while left:
+            members = left.pop()
+            base = self._base(members, left)
+            if len(users[members]) > self._cost:
+                bases[members] = base
+            users[base] += users[members]
+        made: dict[int, Precompiled] = {}
+        for members, base in reversed(bases.items()):
+            objects = tuple(self._objects[n] for n in sorted(users[members]))
+            made[members] = Precompiled(self._text(members), objects, made.get(base))
+        return list(made.values())
 
 
 def switches_of(compilations: Iterable[Compilation]) -> set[str]:
@@ -207,12 +260,12 @@ def reader_for(tree: Tree, flags: str, switches: Iterable[str]) -> Reader:
 
 
 def choose_headers(
-    tree: Tree, sharing: Sequence[Compilation], switches: Iterable[str], cost: float
+    tree: Tree, sharing: Sequence[Compilation], switches: Iterable[str], maker: Maker
 ) -> list[Precompiled]:
-    """For files with one command line. `cost` is that of making a header, in parses of it."""
+    """For files with one command line. A file's own is the last that names it."""
     reader = reader_for(tree, sharing[0].flags, switches)
     groups: dict[tuple[str, ...], dict[str, Opening]] = defaultdict(dict)
-    for each in sorted(sharing, key=lambda each: each.object) if len(sharing) > cost else ():
+    for each in sorted(sharing, key=lambda each: each.object) if len(sharing) > maker.cost else ():
         opening = reader.opening(each.source)
         groups[opening.preamble][each.object] = opening
-    return [each for openings in groups.values() for each in _Group(openings, cost).choose()]
+    return [each for openings in groups.values() for each in _Group(openings, maker).headers()]

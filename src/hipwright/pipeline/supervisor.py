@@ -108,8 +108,8 @@ class Supervisor:
         cost = self._costs.get(name)
         need: float = cost.peak_bytes if cost else self._unknown_bytes
         answer: dict[str, Any] = {
-            "header": None,
-            "precompile": False,
+            "headers": [],
+            "precompile": [],
             "frugal": need > self._room * _FRUGAL_FROM_SHARE,
             "recorded": need if cost and cost.is_measured else 0,
         }
@@ -119,8 +119,8 @@ class Supervisor:
             how = "with more room" if kills == 1 else "alone"
             self._runner.note(f"the compiler was killed for memory. Trying again {how}: {name}")
         elif self._headers and not answer["frugal"]:
-            header, precompile = self._headers.assign(name, request["part"])
-            answer |= {"header": header, "precompile": precompile}
+            headers, precompile = self._headers.assign(name, request["part"])
+            answer |= {"headers": headers, "precompile": precompile}
             need *= _PRECOMPILING_FACTOR if precompile else 1
         return _Job(line, request, Claim(name, need), answer)
 

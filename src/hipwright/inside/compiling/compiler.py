@@ -54,28 +54,40 @@ class Compiler:
     def _precompiled(self, header: str) -> str:
         return header + (".gch" if self._family == "gcc" else ".pch")
 
-    def precompile(self, header: str) -> Ended:
-        command = without(self._bare(), ("-c", source_of(self._command)))
+    def _using(self, header: "str | None") -> "list[str]":
+        if not header:
+            return []
+        if self._family == "gcc":
+            return ["-Werror=invalid-pch", "-include", header]
+        return ["-Xclang", "-include-pch", "-Xclang", self._precompiled(header)]
+
+    def _with_files_of(self, header: "str | None", files: "list[bytes]") -> "set[bytes]":
+        """The compiler names the headers' own texts too, which are gone after the run."""
+        if not header:
+            return set(files)
+        folder = os.fsencode(os.path.dirname(header))
+        every = files + read(header + ".read").splitlines()
+        return {each for each in every if os.path.dirname(each) != folder}
+
+    def precompile(self, header: str, bases: "list[str]") -> Ended:
+        # First, so that no edit falls between the look at the base and this header's start.
+        write(header + ".started", b"")
+        base = last_ready(bases)
+        command = without(self._bare(), ("-c", source_of(self._command))) + self._using(base)
         if self._family == "gcc":
             command += ["-x", "c++-header", header]
         else:
             command += ["-fpch-instantiate-templates", "-S", "-Xclang", "-emit-pch"]
             command += ["--no-gpu-bundle-output"] * (self._part == "device")
             command += ["-x", "hip" if self._is_hip else "c++", header]
-        write(header + ".started", b"")
         ended, files = self._run(command, self._precompiled(header))
         if ended.status == 0:
-            write(header + ".read", b"\n".join(sorted(set(files) - {os.fsencode(header)})))
+            names = self._with_files_of(base, files) - {os.fsencode(header)}
+            write(header + ".read", b"\n".join(sorted(names)))
         return ended
 
     def compile(self, header: "str | None", is_frugal: bool) -> Ended:
-        command, known = self._bare(), [os.fsencode(source_of(self._command))]
-        if header:
-            known += read(header + ".read").splitlines()
-            if self._family == "gcc":
-                command += ["-Werror=invalid-pch", "-include", header]
-            else:
-                command += ["-Xclang", "-include-pch", "-Xclang", self._precompiled(header)]
+        command = self._bare() + self._using(header)
         output = value_after("-o", self._command)
         if self._part == FRONT_END:
             command += ["-fsyntax-only"] + ["-Qunused-arguments"] * (self._family != "gcc")
@@ -83,9 +95,7 @@ class Compiler:
         if ended.status == 0:
             if self._part == FRONT_END:
                 write(output, b"ccache keeps only a result that has a file.\n")
-            names = set(known + files)
-            if header:
-                names -= {os.fsencode(header), os.fsencode(self._precompiled(header))}
+            names = self._with_files_of(header, files + [os.fsencode(source_of(self._command))])
             target = value_after("-MT", self._command) or output
             write(value_after("-MF", self._command), make_rule(os.fsencode(target), sorted(names)))
         return ended
@@ -95,8 +105,14 @@ def made_at(header: str) -> int:
     return os.stat(header + ".started").st_ctime_ns
 
 
-def is_ready(header: str) -> bool:
-    """It is made, and nothing in it has been saved since."""
-    return os.path.exists(header + ".read") and not edits.any_changed(
-        read(header + ".read").splitlines(), made_at(header), edits.now(header)
-    )
+def is_made(header: str) -> bool:
+    return os.path.exists(header + ".read")
+
+
+def last_ready(headers: "list[str]") -> "str | None":
+    """One is ready if it is made, and nothing in it has been saved since."""
+    for header in filter(is_made, reversed(headers)):
+        files = read(header + ".read").splitlines()
+        if not edits.any_changed(files, made_at(header), edits.now(header)):
+            return header
+    return None

@@ -12,7 +12,7 @@ import time
 
 from . import edits
 from .commands import Ended, files_read, read, source_of, value_after
-from .compiler import Compiler, is_ready, made_at
+from .compiler import Compiler, last_ready, made_at
 from .lookups import Lookups, with_note
 
 TYPE_CHECKING = False
@@ -26,7 +26,7 @@ _NO_MEMORY = re.compile(
     rb"|instance of '(?:std::|St9)bad_alloc'",
     re.M,
 )
-_UNSUPERVISED = {"header": None, "precompile": False, "frugal": False, "alone": True, "room": 0}
+_UNSUPERVISED = {"headers": [], "precompile": [], "frugal": False, "alone": True, "room": 0}
 
 
 def _kills_so_far() -> "list[bytes]":
@@ -69,11 +69,12 @@ class Miss:
         return not edits.any_changed(files, since, edits.now(self._job["report"]))
 
     def _compile(self, grant: "dict[str, Any]", is_frugal: bool) -> Ended:
-        header = grant["header"]
-        if grant["precompile"]:
-            self._counted(self._compiler.precompile(header))
+        chain = grant["headers"]
+        for new in grant["precompile"]:
+            self._counted(self._compiler.precompile(new, chain[: chain.index(new)]))
         self._how = "plain"
-        if header and is_ready(header):
+        header = last_ready(chain)
+        if header:
             ended = self._counted(self._compiler.compile(header, is_frugal))
             self._how = "precompiled"
             if self._was_killed(ended) or (not ended.status and self._is_current(made_at(header))):
