@@ -20,8 +20,11 @@ from typing import Any
 import psutil
 from bench_sample import Groups, draw
 from by_hand import CORES, commands_for, configure_by_hand, runner_in, setup_by_hand, tree_by_hand
+from gcc_extension import extension_failures
 from same_product import differences
+from same_speed import slower_cases
 
+from hipwright.cli.progress import PlainObserver
 from hipwright.compiler.jobs import Jobs
 from hipwright.compiler.progress import Peak, read_jobs, watching_memory
 from hipwright.files import remove
@@ -227,6 +230,19 @@ def whole(folder: Path, pin: str, plans: Sequence[Plan]) -> tuple[dict[str, Spen
     return cases, [line for e in libraries for line in differences(tree / "torch/lib" / e.name, e)]
 
 
+def wheels_of(plan: Plan) -> list[Path]:
+    wheels = Workspace.from_environment().root / "wheels"
+    return sorted(wheels.glob(f"{plan.folder_name}/**/torch-*.whl"))
+
+
+def tried_beside(baseline: str, plan: Plan) -> list[str]:
+    if not (wheels := wheels_of(plan)):
+        sys.exit("--baseline: build the release wheel first.")
+    runner = Runner(Workspace.from_environment(), PlainObserver(), "benchmark")
+    wheel = str(wheels[0])
+    return [*slower_cases(runner, wheel, baseline), *extension_failures(runner, wheel)]
+
+
 def show(cases: dict[str, Spent], groups: dict[str, Groups], found: list[str]) -> None:
     rows = {
         case: asdict(each) | {"ratio": each.wall / cases[BASELINE].wall}
@@ -247,25 +263,28 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--python", nargs=1, default=[], help="that of the wheel which was built")
     parser.add_argument("--whole", action="store_true", help="whole builds, which take hours")
+    parser.add_argument(
+        "--baseline",
+        help="a wheel or a Python with a torch that g++ built. With it, the release wheel's speed"
+        " is compared, and it has to take an extension by g++",
+    )
     flags = parser.parse_args()
     pin = load_pin(flags.pin)
     plans = make_plans(pin, parse_targets(flags.gfx), False, pin.toolchain, Jobs(CORES, "cores"))
     groups: dict[str, Groups] = {"groups": {}, "quick_groups": {}}
-    wheels = Workspace.from_environment().root / "wheels"
-    built = [
-        e
-        for e in (plans[0], quick_one(plans[0]))
-        if any(wheels.glob(f"{e.folder_name}/**/torch-*.whl"))
-    ]
+    built = [each for each in (plans[0], quick_one(plans[0])) if wheels_of(each)]
+    found = tried_beside(flags.baseline, plans[0]) if flags.baseline else []
     with (
         tempfile.TemporaryDirectory(dir=Workspace.from_environment().area("trees")) as name,
         ExitStack() as stack,
     ):
         if flags.whole:
-            cases, found = whole(Path(name), flags.pin, plans)
+            cases, differing = whole(Path(name), flags.pin, plans)
+            found += differing
         else:
             sampled = Sampled(Path(name), stack, plans)
-            cases, found = sampled.run(flags.sample, flags.seed)
+            cases, differing = sampled.run(flags.sample, flags.seed)
+            found += differing
             groups = {"groups": sampled.groups, "quick_groups": sampled.quick_groups}
             if built:
                 plan = replace(built[0], pythons=tuple(flags.python))

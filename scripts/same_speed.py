@@ -1,62 +1,88 @@
 """Compare a torch's speed on the CPU with a baseline's, on all cores. Nothing else may run.
 
-    python scripts/same_speed.py ENVIRONMENT BASELINE
+    python scripts/same_speed.py TORCH BASELINE
 
-Each is a Python or its folder. The exit status is 1 if a case is more than 5% slower.
+Each is a wheel, a Python or its folder. The exit status is 1 if a case is more than 5% slower.
 """
 
 import argparse
+import statistics
+import subprocess
 import sys
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from with_torch import command_for, environment_of
 
 from hipwright.cli.progress import PlainObserver
+from hipwright.process import Command
 from hipwright.runner import Runner
-from hipwright.trials.bench import NETWORKS, bench, side_by_side
-from hipwright.trials.torch_under_test import TorchUnderTest, opened
+from hipwright.trials.bench import BATCHES, NETWORKS, ROUNDS
 from hipwright.workspace import Workspace
 
 MOST_RATIO = 1.05
-_SECONDS = 600
-_LOOP_ROUNDS = 10
-# These go through ATen's own parallel loops, where a convolution goes through oneDNN's.
-_LOOP = """
-import timeit, torch
-x = torch.rand(2**22)
-y = torch.empty_like(x)
-print(min(timeit.repeat(lambda: torch.sigmoid(x, out=y).mul_(x), number=50, repeat=5)) / 50 * 1000)
-"""
+TURNS = 8
+
+Pair = tuple[float, float]
 
 
-def loop_ms(runner: Runner, torches: Sequence[TorchUnderTest]) -> list[float]:
-    """The best of each, since a neighbour's use of the memory can slow a whole process."""
-    commands = [each.environment.command for each in torches]
-    commands = [replace(each, argv=[*each.argv, "-c", _LOOP]) for each in commands]
-    rounds = [[float(runner.answer(e, "the loop")) for e in commands] for _ in range(_LOOP_ROUNDS)]
-    return [min(times) for times in zip(*rounds, strict=True)]
+@contextmanager
+def _timer(command: Command) -> Iterator[Callable[[], float]]:
+    with subprocess.Popen(
+        command.argv,
+        env=command.environment,
+        cwd=command.cwd,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as worker:
+
+        def turn() -> float:
+            assert worker.stdout
+            print(file=worker.stdin, flush=True)
+            return float(worker.stdout.readline() or sys.exit(f"{command} failed"))
+
+        turn()
+        yield turn
+
+
+def pairs(ours: Command, theirs: Command, turns: int) -> Iterator[Pair]:
+    """Both stay alive and take short turns, since a machine's speed drifts within seconds."""
+    for _ in range(ROUNDS):
+        with _timer(ours) as own, _timer(theirs) as other:
+            for number in range(turns):
+                yield (own(), other()) if number % 2 else (other(), own())[::-1]
+
+
+def slower_cases(
+    runner: Runner, ours: str, theirs: str, networks: Sequence[str] = NETWORKS, turns: int = TURNS
+) -> Iterator[str]:
+    cases: dict[str, list[str]] = {"an element-wise loop": []}
+    cases |= {f"{name}, batch {n}": [name, str(n)] for name in networks for n in BATCHES}
+    with environment_of(runner, ours) as first, environment_of(runner, theirs) as second:
+        for case, words in cases.items():
+            commands = (command_for(each, "turns.py", *words) for each in (first, second))
+            times = list(pairs(*commands, turns))
+            low, ratio, high = statistics.quantiles(own / other for own, other in times)
+            own, other = map(statistics.median, zip(*times, strict=True))
+            line = f"{case:24} {own:9.2f} ms {other:9.2f} ms {ratio:5.2f} ({low:.2f} to {high:.2f})"
+            print(line, file=sys.stderr)
+            if ratio > MOST_RATIO:
+                yield f"{case} takes {ratio:.2f} of the baseline's time"
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("environment")
+    parser.add_argument("torch")
     parser.add_argument("baseline")
     parser.add_argument("--network", action="append", choices=NETWORKS)
-    parser.add_argument("--runs", type=int, default=10)
+    parser.add_argument("--runs", type=int, default=TURNS, help="turns in each pair of processes")
     given = parser.parse_args()
     runner = Runner(Workspace.from_environment(), PlainObserver(), "same-speed")
-    with (
-        opened(runner, given.environment, [], True, _SECONDS) as ours,
-        opened(runner, given.baseline, [], True, _SECONDS) as theirs,
-    ):
-        cases = {"an element-wise loop": loop_ms(runner, [ours, theirs])}
-        series = bench([ours, theirs], given.network or NETWORKS, given.runs, lambda *_: None)
-    for case, timings in side_by_side(series).items():
-        cases[case] = [each.mean_ms for each in timings if each and each.mean_ms]
-        if len(cases[case]) < len(series):
-            sys.exit(f"{case} failed. The log is {runner.log}")
-    for case, (own, baseline) in cases.items():
-        print(f"{case:24} {own:9.2f} ms {baseline:9.2f} ms {own / baseline:5.2f}")
-    return int(any(own > baseline * MOST_RATIO for own, baseline in cases.values()))
+    networks = given.network or NETWORKS
+    found = list(slower_cases(runner, given.torch, given.baseline, networks, given.runs))
+    print("\n".join(found) or "No case is more than 5% slower.")
+    return int(bool(found))
 
 
 if __name__ == "__main__":
