@@ -7,8 +7,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support import write
 
+from hipwright.compiler.directives import parse
 from hipwright.compiler.graph import Compilation
-from hipwright.compiler.includes import Reader, Tree, parse
+from hipwright.compiler.includes import Reader, Tree
 from hipwright.compiler.precompile import MAKERS, choose_headers
 from hipwright.inside.compiling.commands import make_rule, prerequisites
 

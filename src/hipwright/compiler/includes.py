@@ -6,31 +6,15 @@ tell, it leaves a header out.
 
 import os
 import re
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-_COMMENT = re.compile(r'//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*")', re.S)
-_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w+)[ \t]*(.*)", re.M)
+from hipwright.compiler.directives import Statement, Text, holds, parse, reached
+
 _NAMED = re.compile(r'<[^<>]+>|"[^"]+"')
 _WORD = re.compile(r"[A-Za-z_]\w*")
-_DEFINED = re.compile(r"(!?) *defined *\(? *(\w+) *\)?")
-_DEFINED_IN_BRACKETS = re.compile(r"defined *\( *\w+ *\)")
-_TEMPLATE_BYTES = 2000
-_CODE = ("code", "")
-
-Statement = tuple[str, str]
-"""A directive and its argument, or a stretch of code."""
-
-
-@dataclass(frozen=True)
-class Text:
-    statements: tuple[Statement, ...]
-    """Without the include guard."""
-    is_guarded: bool
-    size: int
-    """In bytes, with more for each template, since those take far longer than declarations."""
 
 
 @dataclass(eq=False)
@@ -75,85 +59,8 @@ def _lines(statements: Sequence[Statement]) -> tuple[str, ...]:
     return tuple(f"#{kind} {argument}".rstrip() for kind, argument in statements)
 
 
-def parse(source: str) -> Text:
-    bare = _COMMENT.sub(lambda found: found[1] or " ", source.replace("\\\n", ""))
-    statements: list[Statement] = []
-    end = 0
-    for found in _DIRECTIVE.finditer(bare):
-        if bare[end : found.start()].strip():
-            statements.append(_CODE)
-        statements.append((found[1], found[2].strip()))
-        end = found.end()
-    if bare[end:].strip():
-        statements.append(_CODE)
-    is_guarded = ("pragma", "once") in statements
-    size = len(bare) + _TEMPLATE_BYTES * bare.count("template")
-    statements = [each for each in statements if each != ("pragma", "once")]
-    match statements:
-        case [("ifndef", guard), ("define", defined), *inner, ("endif", _)] if defined.split()[
-            :1
-        ] == [guard] and _is_balanced(inner):
-            return Text(tuple(inner), True, size)
-    return Text(tuple(statements), is_guarded, size)
-
-
-def _is_balanced(statements: Sequence[Statement]) -> bool:
-    depth = 0
-    for kind, _ in statements:
-        if depth == 0 and kind.startswith(("el", "endif")):
-            return False
-        depth += kind.startswith("if") - (kind == "endif")
-    return depth == 0
-
-
-def _joined(argument: str, switches: Mapping[str, bool]) -> bool | None:
-    """For tests of macros that are joined by || and &&, with no brackets around any."""
-    if re.search(r"[()?]", _DEFINED_IN_BRACKETS.sub("", argument)):
-        return None
-    operator, decisive = ("||", True) if "||" in argument else ("&&", False)
-    parts = [_holds("if", each.strip(), switches) for each in argument.split(operator)]
-    return decisive if decisive in parts else None if None in parts else not decisive
-
-
-def _holds(kind: str, argument: str, switches: Mapping[str, bool]) -> bool | None:
-    if kind == "else":
-        return True
-    if kind in ("ifdef", "ifndef"):
-        name, negated = argument, kind == "ifndef"
-    elif "||" in argument or "&&" in argument:
-        return _joined(argument, switches)
-    elif found := _DEFINED.fullmatch(argument):
-        name, negated = found[2], bool(found[1])
-    else:
-        return None
-    return switches[name] != negated if name in switches else None
-
-
 def _defined_once(name: str) -> tuple[Statement, ...]:
     return ("ifndef", name), ("define", name), ("endif", "")
-
-
-def _reached(
-    statements: Sequence[Statement], switches: Mapping[str, bool]
-) -> Iterator[tuple[str, str, bool]]:
-    """The statements that may be reached, and whether each certainly is."""
-    # For each open conditional: whether this branch is taken, and whether an earlier one was.
-    branches: list[tuple[bool | None, bool | None]] = []
-    for kind, argument in statements:
-        if kind.startswith("if"):
-            branches.append((_holds(kind, argument, switches), False))
-        elif kind.startswith("el") and branches:
-            before = branches.pop()
-            if True in before:
-                branches.append((False, True))
-            elif None in before:
-                branches.append((None, None))
-            else:
-                branches.append((_holds(kind, argument, switches), False))
-        elif kind == "endif":
-            del branches[-1:]
-        elif False not in (taken := [each for each, _ in branches]):
-            yield kind, argument, None not in taken
 
 
 class Tree:
@@ -217,11 +124,11 @@ class Reader:
                 configures.add(f"<{argument[1:-1]}>")
         header.size, header.is_guarded = text.size, text.is_guarded
         header.sets, header.tests, header.configures = map(frozenset, (sets, tests, configures))
-        reached = list(_reached(text.statements, self._switches))
-        header.leading = self._leading(reached, path)
+        found = list(reached(text.statements, self._switches))
+        header.leading = self._leading(found, path)
         header.included = [
             self._header(argument, path)
-            for kind, argument, _ in reached
+            for kind, argument, _ in found
             if kind == "include" and _NAMED.fullmatch(argument)
         ]
 
@@ -245,7 +152,7 @@ class Reader:
             # Hipify puts hip_runtime.h above a file's own macros.
             is_outside = kind == "include" and not depth and not self._locate(argument, path)
             is_decided = kind.startswith("if") and (
-                _holds(kind, argument, self._switches) is not None
+                holds(kind, argument, self._switches) is not None
                 or statements[number - 1 : number + 2] == _defined_once(argument)
             )
             if not (is_outside or is_decided or kind in ("define", "endif")):
@@ -265,7 +172,7 @@ class Reader:
                 path = self._locate(named, path) or path
         statements = self._tree.text(path).statements
         end = self._preamble_end(statements, path)
-        rest = list(_reached(statements[end:], self._switches))
+        rest = list(reached(statements[end:], self._switches))
         return Opening(_lines(statements[:end]), tuple(self._leading(rest, path)))
 
     def _can_repeat(self, named: str, includer: str) -> bool:
@@ -286,7 +193,7 @@ class Reader:
         if any(kind == "include" and named[0] == '"' for kind, named in statements[:end]):
             return None
         found, has_code = Outline(_lines(statements[:end]), [], [], []), False
-        for kind, argument, is_certain in _reached(statements[end:], self._switches):
+        for kind, argument, is_certain in reached(statements[end:], self._switches):
             if kind == "include":
                 is_plain = _NAMED.fullmatch(argument) and self._can_repeat(argument, path)
                 if found.macros or not is_plain:
