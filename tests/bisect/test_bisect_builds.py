@@ -48,6 +48,18 @@ def test_a_break_is_found_at_each_stage(bisect, project, stage, file, old, new):
     assert any("$ ninja" in each for each in logs_of(found)) == (stage != "configure")
 
 
+def test_a_probe_does_not_wait_for_the_other_jobs_after_an_error(bisect, project):
+    rules = "add_library(slow slow.cpp)\nset_property(TARGET slow"
+    rules += " PROPERTY CXX_COMPILER_LAUNCHER sh ${CMAKE_SOURCE_DIR}/slow)\n"
+    lists = (project.repo / "CMakeLists.txt").read_text() + rules
+    slow = {"slow": "sleep 120; echo waited to the end", "slow.cpp": ""}
+    replace_in(project.repo / "aten/cpu/Dot.cpp", "double multiply_add", "duoble multiply_add")
+    culprit = commit(project.repo, {"CMakeLists.txt": lists, **slow})
+    found = bisect("--jobs", "16").ok().json
+    assert found["first_bad"] == culprit
+    assert not any("waited to the end" in each for each in logs_of(found))
+
+
 def test_a_compile_break_takes_one_object_even_if_that_is_renamed(bisect, project, cli):
     commit(project.repo, {"README.md": ""})
     culprit = change(project, "aten/cuda/Loops.cuh", "= value", "= valeu")
