@@ -43,6 +43,7 @@ patches:
   - system-libuv
   - no-miopen-batch-norm-on-gfx1010
   - export-what-gcc-exports
+  - let-openmp-threads-sleep
 generate:
   - file: cmake/public/rocm_version.h
     reason: Debian has no rocm-core, whose header tells PyTorch the ROCm version.

@@ -1,0 +1,17 @@
+format: 1
+reason: >
+  After a parallel loop, LLVM's OpenMP threads spin for 200 ms, and GCC's only for a moment.
+  Meanwhile they keep OpenBLAS's own threads from the cores.
+edits:
+  - file: aten/src/ATen/ParallelOpenMP.cpp
+    find: |-
+      void init_num_threads() {
+        auto nthreads
+    replace: |-
+      void init_num_threads() {
+      #ifdef KMP_VERSION_MAJOR
+        if (!std::getenv("KMP_BLOCKTIME") && !std::getenv("OMP_WAIT_POLICY")) {
+          kmp_set_blocktime(1);
+        }
+      #endif
+        auto nthreads
