@@ -151,9 +151,10 @@ class Sampled:
                 missed = [each["object"].removeprefix("build/") for each in jobs if each["passes"]]
                 others = sum(each["other_cpu_seconds"] for each in jobs)
                 new = {k: v for k, v in seconds_to_make(context).items() if k not in making}
-                # The jobs know the CPU time of their headers only as a sum.
-                making |= {file: others * each / sum(new.values()) for file, each in new.items()}
-                own = spent.cpu - planning - others * bool(new)
+                # The jobs' sum also holds tries that fell back, which are a file's own cost.
+                in_headers = min(others, sum(new.values()))
+                making |= {k: in_headers * v / sum(new.values()) for k, v in new.items()}
+                own = spent.cpu - planning - in_headers
                 shares = sum(map(share, missed))
                 by_count = group["objects"] / len(group["sample"])
                 weight = group["weight"] if missed else by_count
