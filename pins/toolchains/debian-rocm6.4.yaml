@@ -27,3 +27,6 @@ debian:
 additions:
   # OpenMP for clang, and what RPC and torch.distributed's default store need.
   - install: [[libomp-21-dev/sid, libtensorpipe-dev, libuv1-dev]]
+  # This OpenBLAS works on torch's own threads. The default one starts more, which then compete
+  # with those for the cores. apt removes a package whose name ends in a minus.
+  - install: [[libopenblas-openmp-dev, libopenblas-pthread-dev-, libopenblas0-pthread-]]

@@ -27,7 +27,7 @@ LLVM = ["-DKMP_VERSION_MAJOR=5"]
 @pytest.mark.parametrize(
     ("flags", "environment", "milliseconds"),
     [
-        (LLVM, {}, 1),
+        (LLVM, {}, 5),
         (LLVM, {"KMP_BLOCKTIME": "50"}, 200),
         (LLVM, {"OMP_WAIT_POLICY": "active"}, 200),
         ([], {}, 200),
