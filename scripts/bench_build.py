@@ -233,14 +233,15 @@ def whole(folder: Path, pin: str, plans: Sequence[Plan]) -> tuple[dict[str, Spen
 
 def wheels_of(plan: Plan) -> list[Path]:
     wheels = Workspace.from_environment().root / "wheels"
-    return sorted(wheels.glob(f"{plan.folder_name}/**/torch-*.whl"))
+    return list(wheels.glob(f"{plan.folder_name}/**/torch-*.whl"))
 
 
 def tried_beside(baseline: str, plan: Plan) -> list[str]:
     if not (wheels := wheels_of(plan)):
         sys.exit("--baseline: build the release wheel first.")
     runner = Runner(Workspace.from_environment(), PlainObserver(), "benchmark")
-    wheel = str(wheels[0])
+    wheel = str(max(wheels, key=os.path.getmtime))
+    print(f"comparing {wheel} with {baseline}", file=sys.stderr)
     return [*slower_cases(runner, wheel, baseline), *extension_failures(runner, wheel)]
 
 
