@@ -83,6 +83,12 @@ def test_the_bare_debian_toolchain_is_a_part_of_the_one_that_was_built():
     assert bare.model_dump(exclude={"install"}) == whole.model_dump(exclude={"install"})
 
 
+def test_the_built_pin_has_no_openblas_with_threads_of_its_own():
+    additions = load_pin("2.6.0-debian").toolchain.additions
+    names = {name for each in additions for run in each.install for name in run}
+    assert {"libopenblas-openmp-dev", "libopenblas0-pthread-"} <= names
+
+
 def test_the_generated_header_gives_the_toolchains_rocm_version():
     (step,) = load_pin("2.9.1").generate
     environment = os.environ | {"HIPWRIGHT_ROCM_VERSION": "6.4.3"}

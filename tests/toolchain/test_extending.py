@@ -42,13 +42,15 @@ def test_an_addition_shares_the_large_files_and_leaves_its_parent_alone(
 ):
     """As for a user who is not root, who has only one id in the sandbox."""
     monkeypatch.setattr("os.getuid", lambda: 1000)
-    recipe = child_of(TEST_TOOLCHAIN, "install: [[hello]]")
+    recipe = child_of(TEST_TOOLCHAIN, "install: [[hello, ccache-]]")
     toolchain = open_toolchain(runner, recipe)
     try:
         toolchain.create()
         assert process.capture(plain_view(toolchain).command("hello")).text == "Hello, world!\n"
         assert not (rootfs.root / "usr/bin/hello").exists()
         assert "Package: hello" not in (rootfs.root / "var/lib/dpkg/status").read_text()
+        has_ccache = [(each.root / "usr/bin/ccache").exists() for each in (rootfs, toolchain)]
+        assert has_ccache == [True, False]
         large = Path("usr/bin/bash")
         assert (toolchain.root / large).samefile(rootfs.root / large)
     finally:

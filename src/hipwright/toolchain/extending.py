@@ -36,7 +36,7 @@ def _copy(base: Path, root: Path) -> None:
 
 
 def extend(runner: Runner, base: Path, root: Path, debian: Debian, addition: Addition) -> None:
-    names = [name for each in addition.install for name in each]
+    names = [name for each in addition.install for name in each if not name.endswith("-")]
     runner.note(f"adding {', '.join(names) or 'set-up steps'} to the toolchain, once")
     _copy(base, root)
     # A new package may need a mend.
