@@ -62,6 +62,12 @@ def test_checks_that_cannot_start_are_failures(cli, tmp_path):
     assert "numpy" in result.err
 
 
+def test_the_tables_need_no_package_that_torch_does_not_bring(cli, tmp_path):
+    python = with_faults(tmp_path / "env", "sys.modules['packaging'] = None")
+    result = cli("smoke", "--cpu", "--python", python, "--only", "nn.Linear", "--json").ok()
+    assert [check["status"] for check in result.json["checks"]] == ["passed"]
+
+
 def test_a_name_that_selects_nothing_is_bad_input(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("hipwright.checks.operators.CHECKS", {"sizes": "sizes.units"})
     result = cli("smoke", "--cpu", "--python", cpu_torch(), "--only", "sofmax")
