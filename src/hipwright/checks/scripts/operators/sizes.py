@@ -1,6 +1,7 @@
 """Operators at sizes on both sides of their kernels' thresholds. The tables' samples are tiny."""
 
 from . import (
+    instances,
     sizes_algebra,
     sizes_attention,
     sizes_convolutions,
@@ -19,4 +20,5 @@ def units() -> dict[str, Unit]:
         | sizes_algebra.units()
         | sizes_tensors.units()
         | sizes_rare.units()
+        | instances.units()
     )
