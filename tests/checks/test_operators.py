@@ -23,6 +23,13 @@ FAULTS = {
 # Their results are random, or not unique, or they come from the other tables.
 SOUND = ["linalg.svd", "topk", "nn.functional.dropout", "nn.Linear", "AdamW", "_foreach_lerp"]
 ONLY = [word for name in [name for _, name in FAULTS] + SOUND for word in ("--only", name)]
+# This Python has no packaging but the one in setuptools, which was private before setuptools 71.
+WITHOUT_PACKAGING = """
+import setuptools
+sys.path[:] = [folder for folder in sys.path if not folder.endswith("_vendor")]
+for name in [name for name in sys.modules if name.partition(".")[0] == "packaging"]:
+    del sys.modules[name]
+"""
 
 
 def failures_of(result):
@@ -63,7 +70,7 @@ def test_checks_that_cannot_start_are_failures(cli, tmp_path):
 
 
 def test_the_tables_need_no_package_that_torch_does_not_bring(cli, tmp_path):
-    python = with_faults(tmp_path / "env", "sys.modules['packaging'] = None")
+    python = with_faults(tmp_path / "env", WITHOUT_PACKAGING)
     result = cli("smoke", "--cpu", "--python", python, "--only", "nn.Linear", "--json").ok()
     assert [check["status"] for check in result.json["checks"]] == ["passed"]
 

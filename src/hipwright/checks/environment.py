@@ -17,6 +17,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Literal
 
+import packaging
+
 from hipwright import process
 from hipwright.errors import BadInput, BuildFailed
 from hipwright.files import digest
@@ -199,6 +201,9 @@ def work_folder() -> Iterator[Path]:
     """With the scripts in it. It also keeps a torch/ in the user's folder from being imported."""
     with tempfile.TemporaryDirectory(prefix="hipwright-") as name:
         shutil.copytree(SCRIPTS, Path(name, _PACKAGE), copy_function=shutil.copyfile)
+        shutil.copytree(
+            packaging.__path__[0], Path(name, "spare/packaging"), copy_function=shutil.copyfile
+        )
         Path(name, EXECUTED).touch()
         yield Path(name).resolve()
 

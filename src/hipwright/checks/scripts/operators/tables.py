@@ -3,7 +3,6 @@
 import os
 import sys
 import unittest
-from importlib.util import find_spec
 from types import SimpleNamespace
 from typing import Any
 
@@ -17,9 +16,8 @@ def table(module: str, name: str) -> list[Any]:
     # Only upstream's test classes use it, so users need not install it.
     stub: Any = SimpleNamespace(TestCase=unittest.TestCase)
     sys.modules.setdefault("expecttest", stub)
-    # The tables import this too, although torch does not require it. torch has a copy of its own.
-    if not find_spec("packaging"):
-        sys.modules["packaging"] = load("torch._vendor.packaging")
+    # They import packaging, which torch does not require. hipwright has left its own copy there.
+    sys.path.append(os.path.abspath("spare"))
     rows = list(getattr(load(f"torch.testing._internal.{module}"), name))
     # Importing them forbids what users do: setting a back end's flags.
     vars(torch.backends)["__allow_nonbracketed_mutation_flag"] = True
