@@ -5,7 +5,6 @@ loses more digits than that, it may also be off by a few times what the CPU is i
 or by a few times what the inputs' last bit changes.
 """
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -14,6 +13,7 @@ from typing import Any
 from .. import load
 from . import np, torch
 from .case import Call, Case, Scope, Value, is_inexact
+from .narrow import NO_SUCH_DTYPE, RoundingEachStep
 
 LIMITS = {"float64": 1e-9, "float32": 1e-4, "float16": 1e-2, "bfloat16": 4e-2}
 _FEW_TIMES = 4
@@ -22,8 +22,6 @@ _NUDGES = 4
 _ZERO = 1e-12
 # Where sums of inputs up to 10 cancel, so many last bits of 1 remain. Sums have 32 bits or more.
 _CANCELLING = 10 * _FEW_TIMES
-# torch's tables list a dtype as soon as one sample takes it.
-_NO_SUCH_DTYPE = re.compile(r"not implemented for '\w+'")
 Results = dict[str, Value]
 
 
@@ -92,6 +90,9 @@ def _same_dtype_allowance(case: Case, got: Value, wanted: Value, own: Value) -> 
     agrees = np.where(_excess(case, got, own) <= 0, np.inf, 0)
     if not (is_inexact(got.dtype) and got.array.shape == wanted.array.shape == own.array.shape):
         return agrees
+    if got.dtype.is_complex:
+        # Once a complex value has overflowed, the order of the steps decides what its parts are.
+        agrees = np.where(np.isfinite(got.array) | np.isfinite(own.array), agrees, np.inf)
     error = _finite(_distance(own.array, wanted.array))
     usual = 0 if case.elementwise else _upper_quartile(error)
     return agrees + _FEW_TIMES * (error + usual)
@@ -146,11 +147,18 @@ def _on_cpu(case: Case, wide: bool) -> Results | None:
         return None
 
 
+def _on_cpu_in_same_dtype(case: Case) -> Results | None:
+    if own := _on_cpu(case, wide=False):
+        return own
+    with RoundingEachStep(case.dtype):
+        return _on_cpu(case, wide=False)
+
+
 def _on_device(case: Case, device: str) -> Results:
     try:
         return Call(case, device).run()
     except Exception as error:
-        if _NO_SUCH_DTYPE.search(str(error)) or not _on_cpu(case, wide=False):
+        if NO_SUCH_DTYPE.search(str(error)) or not _on_cpu(case, wide=False):
             raise NotComparable from error
         raise
 
@@ -177,7 +185,7 @@ def judge(case: Case, scope: Scope) -> str | None:
     if not case.reference and _is_random(case):
         raise NotComparable
     # The CPU cannot excuse itself, and it cannot excuse a miss of an independent reference.
-    own = None if scope.on_cpu or case.reference else _on_cpu(case, wide=False)
+    own = None if scope.on_cpu or case.reference else _on_cpu_in_same_dtype(case)
     for name, excess in misses.items():
         allowed = 0
         if own:

@@ -61,7 +61,9 @@ def _into_wider(function: Callable[..., Any], *arguments: Any, **keywords: Any) 
     """With an output of another dtype, torch takes the kernels that convert as they store."""
     result = function(*arguments, **keywords)
     dtype = torch.complex128 if result.is_complex() else torch.float64
-    return function(*arguments, **keywords, out=torch.empty_like(result, dtype=dtype))
+    wider = function(*arguments, **keywords, out=torch.empty_like(result, dtype=dtype))
+    # It is no more exact for that: the cosine of an integer is computed in float32.
+    return wider.cpu().to(result.dtype)
 
 
 def _elementwise_cases(name: str, row: Any, usual: Case, scope: Scope) -> Iterator[Case]:
