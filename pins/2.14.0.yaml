@@ -34,12 +34,14 @@ corrections_where_found:
   - add-csr-in-place
   - average-large-windows-in-float
   - complex-infinity-norm-gradient
+  - conjugate-factors-of-sparse-products
   - det-gradient-of-singular-matrices
   - contiguous-rnn-output-for-miopen
   - cpu-average-gradient-in-float
   - cpu-index-put-sums-in-float
   - embedding-bag-scale-by-own-count
   - exact-gelu-in-fused-encoder
+  - exact-integer-linspace
   - foreach-copy-into-mixed-dtypes
   - foreach-max-of-negatives
   - foreach-max-of-minus-infinity
@@ -73,6 +75,7 @@ corrections_where_found:
   - sum-conv-gradients-in-float32
   - sum-nll-loss-in-float
   - nll-loss-from-optional-weight
+  - truncate-half-quotients-in-float
   - wait-for-the-whole-block
   - zeta-in-float64
 era:

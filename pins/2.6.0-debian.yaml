@@ -56,6 +56,7 @@ patches:
   - broadcast-index-put-values
   - cat-many-channels-last
   - complex-infinity-norm-gradient
+  - conjugate-factors-of-sparse-products
   - cpu-average-gradient-in-float
   - cpu-dot-multiplies-in-float
   - cpu-index-put-sums-in-float
@@ -64,6 +65,7 @@ patches:
   - embedding-bag-scale-by-own-count
   - even-randint-over-large-ranges
   - exact-gelu-in-fused-encoder
+  - exact-integer-linspace
   - foreach-copy-into-mixed-dtypes
   - foreach-many-complex-scalars
   - foreach-max-of-negatives
@@ -96,6 +98,7 @@ patches:
   - split-and-cat-in-any-layout
   - sum-nll-loss-in-float
   - trap-on-failed-kernel-assertions
+  - truncate-half-quotients-in-float
   - wait-for-the-whole-block
   - zeta-in-float64
   # Faults and gaps of ROCm's libraries.

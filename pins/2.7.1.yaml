@@ -77,12 +77,14 @@ corrections_where_found:
   - broadcast-index-put-values
   - cat-many-channels-last
   - complex-infinity-norm-gradient
+  - conjugate-factors-of-sparse-products
   - det-gradient-of-singular-matrices
   - cpu-average-gradient-in-float
   - cpu-dot-multiplies-in-float
   - cpu-index-put-sums-in-float
   - eig-without-magma
   - embedding-bag-checks-negative-indices
+  - exact-integer-linspace
   - foreach-max-of-minus-infinity
   - no-miopen-conv-relu-fusion
   - offsets-past-2-31
@@ -90,6 +92,7 @@ corrections_where_found:
   - rms-norm-keeps-its-eps
   - softmax-of-unaligned-short-rows
   - trap-out-of-line-on-gfx11
+  - truncate-half-quotients-in-float
 generate:
   - file: third_party/nccl/unused
     reason: Some commits of 2.7 clone NVIDIA's NCCL, also for ROCm, unless its folder is there.

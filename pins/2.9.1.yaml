@@ -85,18 +85,21 @@ corrections_where_found:
   - broadcast-index-put-values
   - cat-many-channels-last
   - complex-infinity-norm-gradient
+  - conjugate-factors-of-sparse-products
   - det-gradient-of-singular-matrices
   - cpu-average-gradient-in-float
   - cpu-dot-multiplies-in-float
   - cpu-index-put-sums-in-float
   - eig-without-magma
   - embedding-bag-checks-negative-indices
+  - exact-integer-linspace
   - foreach-max-of-minus-infinity
   - no-miopen-conv-relu-fusion
   - offsets-past-2-31
   - resampling-gradient-sums-in-float
   - softmax-of-unaligned-short-rows
   - trap-out-of-line-on-gfx11
+  - truncate-half-quotients-in-float
 generate:
   - file: rocm-core/rocm_version.h
     reason: Debian has no rocm-core, whose header tells PyTorch the ROCm version.

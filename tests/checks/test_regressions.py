@@ -12,9 +12,11 @@ FAULTS_OF_THE_STOCK_CPU = {
     "half_index_gradient",
     "half_mean_of_many_losses",
     "half_rms_norm_eps",
+    "half_truncated_quotient",
     "nearest_gradient",
     "randint_large_range",
     "singular_det_gradient",
+    "sparse_product_with_conjugate",
 }
 
 

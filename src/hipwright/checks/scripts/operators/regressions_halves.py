@@ -132,6 +132,12 @@ def _half_dot_on_cpu(_: Scope) -> Iterator[Case]:
     yield known_on_cpu("addmv", twice_each_row, [2.0, 2.0], *vectors)
 
 
+def _half_truncated_quotient(_: Scope) -> Iterator[Case]:
+    """The quotient is 8.98, which is 9 in bfloat16."""
+    truncated = partial(torch.div, rounding_mode="trunc")
+    yield from known_on_both("", truncated, np.full(99, 8.0), 512 * bfloats(99), 57 * bfloats(99))
+
+
 def units() -> dict[str, Unit]:
     return by_name(
         _half_convolution_batch_sum,
@@ -144,4 +150,5 @@ def units() -> dict[str, Unit]:
         _half_resampling_gradient,
         _half_mean_of_many_losses,
         _half_dot_on_cpu,
+        _half_truncated_quotient,
     )

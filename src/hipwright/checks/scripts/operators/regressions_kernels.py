@@ -159,6 +159,32 @@ def _complex_infinity_norm(_: Scope) -> Iterator[Case]:
         yield from known_on_both(label, partial(nans_in_gradient, function), 0, rows)
 
 
+def _integer_ranges(_: Scope) -> Iterator[Case]:
+    def spaced(function: Any, arguments: Any, like: Any) -> Any:
+        return function(*arguments, dtype=like.dtype, device=like.device)
+
+    for function, arguments, right in (
+        (torch.linspace, (0, 2, 99), np.arange(99) // 49),
+        (torch.linspace, (3, -3, 10), [3, 2, 1, 1, 0, 0, -1, -1, -2, -3]),
+        (torch.linspace, (1, 2**40 + 1, 5), np.arange(5) * 2**38 + 1),
+        (torch.logspace, (0, 15, 16), 10 ** np.arange(16)),
+    ):
+        label, values = f"{function.__name__}{arguments}", partial(spaced, function, arguments)
+        yield from known_on_both(label, values, right, whole(1, 1))
+
+
+def _sparse_product_with_conjugate(_: Scope) -> Iterator[Case]:
+    def product(layout: Any, sparse: Any, dense: Any) -> Any:
+        return torch.addmm(
+            0 * dense, sparse.cpu().to_sparse(layout=layout).to(dense.device), dense.mH
+        )
+
+    sparse, dense = torch.eye(3, dtype=torch.complex64), torch.full((3, 3), 1j)
+    for layout in (torch.sparse_coo, torch.sparse_csr):
+        right = np.full((3, 3), -1j)
+        yield from known_on_both(str(layout), partial(product, layout), right, sparse, dense)
+
+
 def _csr_add_in_place(_: Scope) -> Iterator[Case]:
     def compressed(matrix: Any) -> Any:
         """The CPU adds these only with MKL, so there they stay dense."""
@@ -234,6 +260,8 @@ def units() -> dict[str, Unit]:
         _embedding_bag_frequency,
         _randint_large_range,
         _complex_infinity_norm,
+        _integer_ranges,
+        _sparse_product_with_conjugate,
         _csr_add_in_place,
         _foreach_copy_mixed,
         _foreach_max_negative,
