@@ -78,7 +78,7 @@ corrections_where_found:
   - sum-conv-gradients-in-float32
   - sum-nll-loss-in-float
   - nll-loss-from-optional-weight
-  - truncate-half-quotients-in-float
+  - truncate-exact-quotients
   - wait-for-the-whole-block
   - zeta-in-float64
   - trap-out-of-line-on-gfx11

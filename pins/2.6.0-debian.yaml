@@ -98,7 +98,7 @@ patches:
   - split-and-cat-in-any-layout
   - sum-nll-loss-in-float
   - trap-on-failed-kernel-assertions
-  - truncate-half-quotients-in-float
+  - truncate-exact-quotients
   - wait-for-the-whole-block
   - zeta-in-float64
   # Faults and gaps of ROCm's libraries.

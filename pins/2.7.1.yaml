@@ -92,7 +92,7 @@ corrections_where_found:
   - rms-norm-keeps-its-eps
   - softmax-of-unaligned-short-rows
   - trap-out-of-line-on-gfx11
-  - truncate-half-quotients-in-float
+  - truncate-exact-quotients
 generate:
   - file: third_party/nccl/unused
     reason: Some commits of 2.7 clone NVIDIA's NCCL, also for ROCm, unless its folder is there.

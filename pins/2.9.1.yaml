@@ -99,7 +99,7 @@ corrections_where_found:
   - resampling-gradient-sums-in-float
   - softmax-of-unaligned-short-rows
   - trap-out-of-line-on-gfx11
-  - truncate-half-quotients-in-float
+  - truncate-exact-quotients
 generate:
   - file: rocm-core/rocm_version.h
     reason: Debian has no rocm-core, whose header tells PyTorch the ROCm version.

@@ -173,6 +173,13 @@ def _integer_ranges(_: Scope) -> Iterator[Case]:
         yield from known_on_both(label, values, right, whole(1, 1))
 
 
+def _truncated_whole_quotient(_: Scope) -> Iterator[Case]:
+    """In float32, 41 times its reciprocal is less than 1. In float64 that holds for 49."""
+    for divisor, dtype in ((41.0, torch.float32), (49.0, torch.float64)):
+        truncated = partial(torch.div, other=divisor, rounding_mode="trunc")
+        yield known(f"{divisor}", truncated, np.arange(9.0), torch.arange(9, dtype=dtype) * divisor)
+
+
 def _sparse_product_with_conjugate(_: Scope) -> Iterator[Case]:
     def product(layout: Any, sparse: Any, dense: Any) -> Any:
         return torch.addmm(
@@ -261,6 +268,7 @@ def units() -> dict[str, Unit]:
         _randint_large_range,
         _complex_infinity_norm,
         _integer_ranges,
+        _truncated_whole_quotient,
         _sparse_product_with_conjugate,
         _csr_add_in_place,
         _foreach_copy_mixed,

@@ -9,6 +9,7 @@ from typing import Any
 
 from . import exceptions, tables, torch
 from .case import Case, Scope, Unit, flattened
+from .judge import NotComparable
 from .layouts import AS_GIVEN
 from .not_unique import TIES_MATTER, UNIQUE_FORMS
 from .plans import Share, chosen, dtypes_of, share_of_table, tensors_in
@@ -20,6 +21,7 @@ _COMPILED_AT_RUN_TIME = re.compile(
     r"special\.(?!xlog|ndtr$).*|(polygamma|mvlgamma|jiterator).*|(masked\.)?prod"
     r"|digamma|lgamma|erfinv|i0|sinc|exp2|gcd|lcm|fft\.(?!i?fftshift).*|i?stft"
 )
+_NEEDS_ONE_DEVICE = re.compile(r"same device|CPU scalar|\.is_cuda\(\)")
 _FOREACH_KINDS = ("unary", "binary", "pointwise", "reduce", "other")
 # More than one thread block's share, and no multiple of any vector's width.
 _LONG = 4099
@@ -83,7 +85,7 @@ def _elementwise_cases(name: str, row: Any, usual: Case, scope: Scope) -> Iterat
     if row.supports_out and (scope.thorough or is_usual):
         wider = with_tensors("into a wider dtype", torch.Tensor.detach)
         for layout in (AS_GIVEN, "strided"):
-            yield replace(wider, function=partial(_into_wider, row.op), layout=layout)
+            yield replace(wider, function=partial(_into_wider, usual.function), layout=layout)
     # A step on the way can overflow, which only the CPU's result in the same dtype excuses.
     if usual.dtype.is_floating_point and not scope.on_cpu and name not in exceptions.NO_EXTREMES:
         values = torch.tensor([*_EXTREMES, *(-value for value in _EXTREMES), float("nan")])
@@ -123,11 +125,43 @@ def _operator(name: str, row: Any, scope: Scope) -> Iterator[Case]:
             yield from _in_dtype(name, row, dtype, Share(2, 0), scope)
 
 
+def _beside(
+    number: Any, is_first: bool, function: Callable[..., Any], tensor: Any, **keywords: Any
+) -> Any:
+    try:
+        return function(*((number, tensor) if is_first else (tensor, number)), **keywords)
+    except RuntimeError as error:
+        if _NEEDS_ONE_DEVICE.search(str(error)):
+            raise NotComparable from error
+        raise
+
+
+def _with_a_number(name: str, row: Any, scope: Scope) -> Iterator[Case]:
+    """An operator of two tensors has further kernels for a number on either side."""
+    for dtype in dtypes_of(scope, row.supported_dtypes(torch.device(scope.device).type)):
+        if dtype.is_complex and not scope.thorough:
+            continue
+        usual = next(filter(_has_one_shape, cases_of(name, row, dtype, has_gradient=False)))
+        for is_first in (False, True):
+            tensor, other = usual.arguments[::-1] if is_first else usual.arguments
+            # A single value on the CPU takes the same kernels, and more operators accept it.
+            number = other.flatten()[0]
+            if row.supports_one_python_scalar or (row.supports_rhs_python_scalar and not is_first):
+                number = number.item()
+            function = partial(_beside, number, is_first, row.op)
+            alone = replace(usual, function=function, arguments=[tensor])
+            for case in _elementwise_cases(name, row, alone, scope):
+                yield replace(case, label=f"{case.label} {'after' if is_first else 'before'} it")
+
+
 def operators() -> dict[str, Unit]:
-    rows = tables.operators().items()
-    return {
-        name: partial(_operator, name, row) for name, row in rows if name not in exceptions.LEFT_OUT
-    }
+    units: dict[str, Unit] = {}
+    for name, row in tables.operators().items():
+        if name not in exceptions.LEFT_OUT:
+            units[name] = partial(_operator, name, row)
+        if tables.is_binary(row) and not _COMPILED_AT_RUN_TIME.fullmatch(name):
+            units[f"{name} with a number"] = partial(_with_a_number, name, row)
+    return units
 
 
 def _in_place(function: Callable[..., Any], first: Any, *others: Any, **keywords: Any) -> Any:

@@ -29,8 +29,12 @@ def operators() -> dict[str, Any]:
     return {".".join(filter(None, (row.name, row.variant_test_name))): row for row in rows}
 
 
+def is_binary(row: Any) -> bool:
+    return type(row).__name__ == "BinaryUfuncInfo"
+
+
 def is_elementwise(row: Any) -> bool:
-    return type(row).__name__ in ("UnaryUfuncInfo", "BinaryUfuncInfo")
+    return is_binary(row) or type(row).__name__ == "UnaryUfuncInfo"
 
 
 def samples_of(row: Any, dtype: Any, has_gradient: bool, **options: Any) -> Any:
