@@ -163,8 +163,11 @@ def _place(candidate: _Candidate) -> tuple[bool, int]:
 
 def _reasoned(error: LogError, sequels: Sequence[LogError], judge: _Judge) -> _Candidate:
     """The cause that an error shows, or else the first that one of its sequels shows."""
-    attempts = [judge.unknown(attempt) for attempt in (error, *sequels)]
-    return next((found for found in attempts if found.finding.kind != UNKNOWN), attempts[0])
+    first = judge.unknown(error)
+    if first.finding.kind != UNKNOWN:
+        return first
+    later = map(judge.unknown, sequels)
+    return next((found for found in later if found.finding.kind != UNKNOWN), first)
 
 
 def _root_cause_first(reading: Reading, judge: _Judge) -> list[Finding]:

@@ -4,7 +4,7 @@ import itertools
 import math
 import posixpath
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 import re2  # type: ignore[import-untyped]
@@ -14,7 +14,7 @@ from hipwright.analysis.lines import CARET, NEARBY_LINES, joined
 from hipwright.analysis.scan import Hit
 from hipwright.analysis.tracebacks import traceback_at
 
-_EXCEPTION = re.compile(r"[\w.]+(?:Error|Exception)\b")
+_EXCEPTION = r"(?:[\w.]+Error|[\w.]*Exception)"
 
 
 class Rank(IntEnum):
@@ -47,7 +47,7 @@ class LogError:
     @property
     def statement(self) -> str:
         """The line, without what pytest or a logger has put before an exception."""
-        is_exception = self.rank is Rank.LIKELY and _EXCEPTION.match(self.message)
+        is_exception = self.rank is Rank.LIKELY and re.match(rf"{_EXCEPTION}\b", self.message)
         return self.message if is_exception else self.text
 
 
@@ -64,7 +64,7 @@ _FORMS = [
             r"|Failed (?:building|to build)|failed to (?:solve|build)|process |builder for "
             r"|linker command|ld returned).*|hipwright: error.*"
             r"|==> ERROR: A failure occurred.*|E: Sub-process .*"
-            r"|[\w.]*(?:Error|Exception): .*(?:[Ss]ee (?:the )?(?:root cause|stack trace)| raised:$"
+            rf"|{_EXCEPTION}: .*(?:[Ss]ee (?:the )?(?:root cause|stack trace)| raised:$"
             r"|Engine (?:core|process) .*failed|An exception occurred in a subprocess).*"
             r"|[\w.]*(?:ChildFailedError|BrokenProcessPool|EngineDeadError).*"
             r"|ERROR: test_\w+ \(.*|ERROR: Exception:$"
@@ -95,7 +95,7 @@ _FORMS = [
         (Rank.FATAL, r" (?P<file>[^\s:]+\.\w+):\d+:\d+: (?:fatal )?error: (?P<message>.*)"),
         (Rank.FATAL, r"^loc\(.*\): error: (?P<message>.*)"),
         (Rank.FATAL, r"^(?:LLVM ERROR: |\S*make(?:\[\d+\])?: \*\*\* )(?P<message>[^W].*)"),
-        (Rank.LIKELY, r"^(?:E +)?(?P<message>(?:[\w.]*\.)?\w*(?:Error|Exception)(?:: .*|:?$))"),
+        (Rank.LIKELY, rf"^(?:E +)?(?P<message>(?:{_EXCEPTION}|Error)(?:: .*|:?$))"),
         (
             Rank.LIKELY,
             r"^(?:[\w./+-]+:? ){0,2}(?:fatal error|error|ERROR|Error|fatal|FATAL|^E)"
@@ -107,8 +107,8 @@ _FORMS = [
             r"|Segmentation fault|\(core dumped\)|terminate called ).*)",
         ),
         # An exception behind a logger's prefix, or one whose name has no usual ending.
-        (Rank.LIKELY, r"\b(?:ERROR|CRITICAL)\b.*? (?P<message>[\w.]+(?:Error|Exception): .+)"),
-        (Rank.LIKELY, r"^FAILED .*? - (?P<message>[\w.]+(?:Error|Exception): .+)"),
+        (Rank.LIKELY, rf"\b(?:ERROR|CRITICAL)\b.*? (?P<message>{_EXCEPTION}: .+)"),
+        (Rank.LIKELY, rf"^FAILED .*? - (?P<message>{_EXCEPTION}: .+)"),
         (Rank.LIKELY, r"^(?P<message>(?:[a-z_]\w*\.)+[A-Z]\w*[a-z]\w*: .+)"),
         (Rank.LIKELY, r"^(?:!!! Exception during processing ?!!!|what\(\):) +(?P<message>.+)"),
         (
@@ -239,16 +239,23 @@ def _follows(error: LogError, first: LogError) -> bool:
     return error.rank in (Rank.LIKELY, Rank.BARE) and error.order - first.order <= _SEQUEL_LINES
 
 
+@dataclass(frozen=True)
+class _First:
+    """The first error of a rank, the source file that led to it, and the next few errors."""
+
+    error: LogError
+    source: str
+    sequels: list[LogError] = field(default_factory=list)
+
+
 class ErrorFinder:
     """Keeps the first error of each rank, and the output that its job was making."""
 
     def __init__(self) -> None:
         self.words = {*_WORDS, *COMMON_WORDS}
-        self._first: dict[Rank, LogError] = {}
-        self._sequels: dict[Rank, list[LogError]] = {}
+        self._first: dict[Rank, _First] = {}
         self._ninja_output: str | None = None
         self._make_outputs: list[tuple[int, str]] = []
-        self._sources: dict[Rank, str] = {}
 
     def read(self, hit: Hit) -> None:
         text = hit.text.strip()
@@ -268,16 +275,15 @@ class ErrorFinder:
 
     def _keep(self, error: LogError, hit: Hit) -> None:
         if error.rank not in self._first or self._is_cleared(error.rank, hit.order):
-            self._first[error.rank] = self._with_surroundings(error, hit)
-            self._sequels[error.rank] = []
-            self._sources[error.rank] = _source_of(hit, error)
+            source = _source_of(hit, error)
+            self._first[error.rank] = _First(self._with_surroundings(error, hit), source)
             if error.rank is Rank.FATAL:
                 self._make_outputs = [e for e in self._make_outputs if e[0] >= error.order]
                 self.words = {": *** "}
             return
-        sequels = self._sequels[error.rank]
-        if len(sequels) < _MOST_SEQUELS and _follows(error, self._first[error.rank]):
-            sequels.append(self._with_surroundings(error, hit))
+        first = self._first[error.rank]
+        if len(first.sequels) < _MOST_SEQUELS and _follows(error, first.error):
+            first.sequels.append(self._with_surroundings(error, hit))
 
     def _with_surroundings(self, error: LogError, hit: Hit) -> LogError:
         around = [*reversed(hit.before(NEARBY_LINES)), hit.text, *hit.after(NEARBY_LINES)]
@@ -290,26 +296,27 @@ class ErrorFinder:
 
     def sequels_of(self, error: LogError) -> list[LogError]:
         """The next few errors, such as an exception that was raised to explain the first."""
-        return self._sequels[error.rank]
+        return self._first[error.rank].sequels
 
     def _is_cleared(self, rank: Rank, now: float) -> bool:
         """Whether the build has gone on well past a suspect line."""
         if rank is not Rank.SUSPECT:
             return False
         suspect, failure = self._first[rank], self._first.get(Rank.FOLLOW_ON)
-        return abs((failure.order if failure else now) - suspect.order) > _SUSPECT_LINES
+        return abs((failure.error.order if failure else now) - suspect.error.order) > _SUSPECT_LINES
 
     def first(self) -> LogError | None:
         """The first error of the surest rank."""
         ranks = [rank for rank in self._first if not self._is_cleared(rank, math.inf)]
         if not ranks:
             return None
-        error = self._first[min(ranks)]
+        first = self._first[min(ranks)]
+        error = first.error
         if error.failed_output:
             return error
         # Under make -j the next failure can be another job's.
         later = [output for order, output in self._make_outputs if order >= error.order]
-        stem = posixpath.basename(self._sources[error.rank]).partition(".")[0]
+        stem = posixpath.basename(first.source).partition(".")[0]
         own = [output for output in later if stem and f"{stem}." in posixpath.basename(output)]
         return replace(error, failed_output=next(iter(own + later), None))
 
