@@ -261,7 +261,7 @@
     Memory access fault by GPU node-1 (Agent handle: 0x150e85c0) on address 0x7fdb980a6000. Reason: Page not present or supervisor privilege.
 - source: https://github.com/oobabooga/textgen/issues/5556
   kind: rocm-runtime-lib-missing
-  fix: "install ROCm 5"
+  fix: "the ROCm release that the code was built for"
   log: |
     ImportError: libamdhip64.so.5: cannot open shared object file: No such file or directory
 - source: https://github.com/numz/ComfyUI-SeedVR2_VideoUpscaler/pull/276

@@ -53,6 +53,8 @@ def test_each_form_finds_its_example_among_warnings(rule, form):
 
 def test_every_command_is_valid_shell():
     commands = {advice.filled(advice.command) for advice in EVERY_ADVICE}
+    outcomes = [outcome for rule in bundled_rules() for outcome in rule.outcomes()]
+    commands |= {outcome.command for outcome in outcomes}
     checked = subprocess.run(["sh", "-n"], input=text(commands), text=True, capture_output=True)
     assert (checked.returncode, checked.stderr) == (0, "")
 

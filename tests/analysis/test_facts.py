@@ -98,6 +98,13 @@ def test_only_a_look_makes_a_missing_package_certain(machine, here):
     assert found["command"] == "sudo apt install rocrand-dev"
 
 
+def test_a_look_settles_the_check_for_a_missing_library(machine, here):
+    machine.rocm("6.3.3")
+    found = here("ImportError: libroctx64.so.4: cannot open shared object file: No such file")
+    assert found["confidence"] == "certain"
+    assert found["fix"].startswith("Install the package that has it")
+
+
 def test_a_library_of_another_rocm_is_a_mismatch(machine, here):
     machine.rocm("6.3.3")
     found = here("ImportError: libamdhip64.so.5: cannot open shared object file: No such file")
@@ -322,7 +329,7 @@ def test_a_crash_is_blamed_on_missing_code_only_if_torch_lacks_it(machine, here,
     [
         "fatal error: hip/hip_runtime.h: No such file or directory",
         "fatal error: rocblas.h: No such file or directory",
-        "ImportError: libroctx64.so.4: cannot open shared object file: No such file or directory",
+        "OSError: ROCM_HOME environment variable is not set.",
     ],
 )
 def test_a_path_is_set_only_where_the_log_shows_where_rocm_is(line):

@@ -90,6 +90,12 @@ def test_an_unknown_error_opens_the_builds_shell():
     assert pasted(found.command).stdout == expected
 
 
+def test_a_check_is_run_in_the_builds_shell():
+    found = fix_for(["OSError: CUDA_HOME environment variable is not set."])
+    assert "not in your own shell: python -c 'import torch; print(torch.version.hip)'" in found.fix
+    assert pasted(found.command).stdout.startswith("shell --build --pin 2.6.0-debian")
+
+
 def test_a_log_without_its_folder_gets_the_lines_for_the_pin():
     (found,) = findings(["hipwright: $ ninja", NO_CSTDINT])
     assert found.fix.endswith("the pin:\n  environment: {CXXFLAGS: -include cstdint}")

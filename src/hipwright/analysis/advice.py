@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from hipwright.analysis.facts import Facts, fact_names
 from hipwright.analysis.patterns import groups
 from hipwright.analysis.redundant import why_redundant
-from hipwright.analysis.rules import PLACEHOLDER, Case, Conditions, Confidence, Form, Rule
+from hipwright.analysis.rules import PLACEHOLDER, Case, Check, Conditions, Confidence, Form, Rule
 from hipwright.program import as_started
 
 UNKNOWN = "unknown"
@@ -35,6 +35,8 @@ class Advice:
     """The names of the values that chose or confirmed it."""
     ruled_out: str = ""
     """Why an earlier fix was dropped."""
+    is_check: bool = False
+    """Several fixes are open, and the command's output decides between them."""
 
     def filled(self, template: str, quoted: bool = True) -> str:
         """A text with its placeholders filled. With `quoted`, each value is one shell word."""
@@ -74,6 +76,23 @@ def _is_refuted(conditions: Conditions | None, facts: Facts) -> bool:
     return False
 
 
+def _narrowed(advice: Advice, check: Check, form: Form) -> Advice:
+    """The fix that the facts settle on, or else the check with the outcomes that they leave."""
+    facts = advice.facts
+    left = [outcome for outcome in check.outcomes if not _is_refuted(outcome.needs, facts)]
+    if not left:
+        return replace(advice, fix=_NO_FIX_LEFT, command=_DOCTOR)
+    dropped = [outcome for outcome in check.outcomes if outcome not in left]
+    decided_by = [*advice.decided_by, *(name for outcome in dropped for name in outcome.needs)]
+    for outcome in left:
+        is_shown = bool(outcome.when) and _met(outcome.when, facts, form) is not None
+        if is_shown:
+            decided_by += outcome.when
+        if is_shown or len(left) == 1:
+            return replace(advice, fix=outcome.fix, command=outcome.command, decided_by=decided_by)
+    return replace(advice, fix=check.text(left), decided_by=decided_by, is_check=True)
+
+
 def advice_in(rule: Rule, form: Form, case: Case, facts: Facts) -> Advice | None:
     """One case's advice, or None if the facts speak against its cause."""
     claims = (
@@ -89,7 +108,7 @@ def advice_in(rule: Rule, form: Form, case: Case, facts: Facts) -> Advice | None
     if is_confirmed:
         confidence, is_symptom = "certain", False
     cause, fix, command = rule.texts(form, case)
-    return Advice(
+    advice = Advice(
         kind=rule.kind,
         confidence="guess" if is_symptom else confidence,
         cause=cause,
@@ -100,6 +119,8 @@ def advice_in(rule: Rule, form: Form, case: Case, facts: Facts) -> Advice | None
         is_symptom=is_symptom,
         decided_by=[*form.when, *case.when, *(proof if is_confirmed else ())],
     )
+    check = rule.check_of(form, case)
+    return _narrowed(advice, check, form) if check else advice
 
 
 def _advise(rule: Rule, form: Form, facts: Facts) -> Advice | None:
@@ -113,8 +134,11 @@ def _advise(rule: Rule, form: Form, facts: Facts) -> Advice | None:
         advice = advice_in(rule, form, case, facts.adding(captured))
         if not advice:
             continue
-        of_fix = next((level for level in (case, form) if level.fix or level.fix_needs), rule)
-        redundant = why_redundant(advice.filled(advice.command), advice.facts)
+        fixes = (level for level in (case, form) if level.fix or level.check or level.fix_needs)
+        of_fix = next(fixes, rule)
+        # A check that turns on a log still says how to read it where the log is on already.
+        command = "" if advice.is_check else advice.filled(advice.command)
+        redundant = why_redundant(command, advice.facts)
         if not (redundant or _is_refuted(of_fix.fix_needs, facts)):
             return replace(advice, ruled_out=reason)
         dropped, reason = dropped or advice, reason or redundant or ""

@@ -26,6 +26,7 @@ FORMAT = 1
 # An error this close before a known cause is taken for a part of the same failure.
 _SAME_FAILURE_LINES = 40
 _LONGEST_TEXT = 1000
+_NEEDS_UNIX_TOOLS = re.compile(r"\b(?:grep|find) ")
 _HEDGES = {
     "certain": "",
     "likely": "Probably: ",
@@ -98,6 +99,8 @@ def _finding(
         fix, command = advice.filled(advice.fix, quoted=False), advice.filled(advice.command)
         if advice.facts.get("system") == "windows":
             command = _for_windows(command)
+            if advice.is_check and _NEEDS_UNIX_TOOLS.search(command):
+                fix += "\nThe command needs a shell such as Git Bash."
     cause = advice.filled(advice.cause, quoted=False)
     if advice.kind == UNKNOWN:
         cause = f"{cause} {advice.facts.get('message')}"

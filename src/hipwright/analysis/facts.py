@@ -105,6 +105,11 @@ def _isolated(_: Facts) -> None:
 
 
 @_fact
+def _index(_: Facts) -> None:
+    """The address of the package index that pip was given, which only a log can show."""
+
+
+@_fact
 def _launcher(_: Facts) -> None:
     """What started the program's workers, which only a log can show."""
 

@@ -111,11 +111,21 @@ def _with_new_pin(keys: list[str], request: Request) -> str:
     return f"{write}\n{_again(request, pin=str(pin))}"
 
 
+def _check_in_toolchain(fix: str, command: str, request: Request) -> tuple[str, str]:
+    """A check has to see what the build saw, so it is run in the build's shell."""
+    fix = f"{fix}\nRun it in the toolchain, and not in your own shell: {command}"
+    if not request.pin:
+        return fix, ""
+    return f"{fix}\nThis opens the build's shell.", _shell(request)
+
+
 def fix_in_own_build(advice: Advice, request: Request) -> tuple[str, str]:
     """The fix and its command. A log without its summary gives an empty request."""
     fix, command = advice.filled(advice.fix, quoted=False), advice.filled(advice.command)
     if advice.command == _SHELL:
         return fix, _shell(request) if request.pin else ""
+    if advice.is_check:
+        return _check_in_toolchain(fix, command, request)
     if command.startswith("export MAX_JOBS="):
         return fix, _again(request, jobs=str(max(1, request.jobs // 2))) if request.pin else command
     if command.startswith(_FOR_THE_MACHINE):

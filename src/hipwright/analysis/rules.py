@@ -44,6 +44,44 @@ def _pasteable(command: str) -> str:
 _Command = Annotated[str, AfterValidator(_pasteable)]
 
 
+def _check_names(names: Iterable[str], known: set[str]) -> None:
+    """Refuse a misspelt name, whose condition would never count."""
+    for name in names:
+        if name not in known and not name.startswith("$"):
+            error = unknown("value", name, sorted(known))
+            raise ValueError(f"{error.message}. {error.hint}")
+
+
+class Outcome(Model):
+    """One possibility that a check can show, and its fix."""
+
+    sign: str
+    """How the output shows it, in words that follow "If"."""
+    fix: str
+    """A sentence, with placeholders."""
+    command: _Command = ""
+    """A shell command, which is given once the facts have settled on this outcome."""
+    when: Conditions = Field(default_factory=dict)
+    """Patterns for facts. If all of them match, this outcome is the fix."""
+    needs: Conditions = Field(default_factory=dict)
+    """Patterns for facts. If one is known and does not match, this outcome is dropped."""
+
+
+class Check(Model):
+    """A command whose output decides between fixes."""
+
+    command: _Command
+    """A shell command that changes no file. It can turn on a log for the next run."""
+    shows: str
+    """A sentence that says what it prints."""
+    outcomes: list[Outcome] = Field(min_length=2, max_length=4)
+    """Two to four possibilities, the most common first. If the facts leave one, it is the fix."""
+
+    def text(self, outcomes: Iterable[Outcome]) -> str:
+        lines = [f"  - If {outcome.sign}: {outcome.fix}" for outcome in outcomes]
+        return "\n".join([f"Check before you change anything. {self.shows}", *lines])
+
+
 class _Claims(Model):
     """What must hold for a cause and for a fix, and what proves the cause."""
 
@@ -53,13 +91,18 @@ class _Claims(Model):
     """Patterns for facts. If one is known and does not match, the fix is dropped."""
     confirmed_by: Conditions = Field(default_factory=dict)
     """Patterns for facts. If all of them match, the cause is `certain`."""
+    check: Check | None = None
+    """In place of `fix` and `command`, where the line leaves several fixes open."""
 
-    def check_names(self, known: set[str]) -> None:
-        """Refuse a misspelt name, whose condition would never count."""
-        for name in (*self.cause_needs, *self.fix_needs, *self.confirmed_by):
-            if name not in known and not name.startswith("$"):
-                error = unknown("value", name, sorted(known))
-                raise ValueError(f"{error.message}. {error.hint}")
+    def asked_facts(self) -> list[str]:
+        """The facts that its conditions ask about, apart from those in its own `when`."""
+        names = [*self.cause_needs, *self.fix_needs, *self.confirmed_by]
+        for outcome in self.outcomes():
+            names += [*outcome.when, *outcome.needs]
+        return names
+
+    def outcomes(self) -> list[Outcome]:
+        return self.check.outcomes if self.check else []
 
 
 class Case(_Claims):
@@ -190,8 +233,8 @@ class Rule(_Claims):
     `guess`."""
     cause: str
     """A sentence, with `{name}` placeholders."""
-    fix: str
-    """A sentence, with placeholders."""
+    fix: str = ""
+    """A sentence, with placeholders. A rule has this or `check`."""
     command: _Command = ""
     """A shell command, with placeholders. Do not put quotes around one."""
     cases: list[Case] = Field(default_factory=list)
@@ -206,11 +249,19 @@ class Rule(_Claims):
     def cases_of(self, form: Form) -> list[Case]:
         return self.cases if form.cases is None else form.cases
 
+    def check_of(self, form: Form, case: Case) -> Check | None:
+        """The innermost check, unless a level inside it has a fix."""
+        levels: list[Rule | Case] = [case, form, self]
+        return next((level.check for level in levels if level.check or level.fix), None)
+
     def texts(self, form: Form, case: Case) -> tuple[str, str, str]:
         """The cause, the fix and the command, each from the innermost level that has it."""
+        cause = case.cause or form.cause or self.cause
+        if check := self.check_of(form, case):
+            return cause, check.text(check.outcomes), check.command
         commands = (case.command, form.command, self.command)
         command = next(text for text in commands if text is not None)
-        return case.cause or form.cause or self.cause, case.fix or form.fix or self.fix, command
+        return cause, case.fix or form.fix or self.fix, command
 
     def variables(self) -> set[str]:
         """The environment variables that it asks about or sets."""
@@ -221,20 +272,36 @@ class Rule(_Claims):
             names.update(name[1:] for name in case.when if name.startswith("$"))
         levels: list[Rule | Case] = [self, *cases]
         for level in levels:
-            conditions = (level.cause_needs, level.fix_needs, level.confirmed_by)
-            names.update(name[1:] for keys in conditions for name in keys if name.startswith("$"))
-            names.update(exported_by(level.command or ""))
+            names.update(name[1:] for name in level.asked_facts() if name.startswith("$"))
+            for source in (level, *level.outcomes()):
+                names.update(exported_by(source.command or ""))
         return names
+
+    @model_validator(mode="after")
+    def _has_one_kind_of_advice(self) -> "Rule":
+        if bool(self.fix) == bool(self.check) or (self.check and self.command):
+            raise ValueError("a rule has either 'fix', with any 'command', or 'check'")
+        for form in self.forms:
+            for case in (form, *self.cases_of(form), *self.otherwise):
+                if (case.check and case.fix) or (case.command and self.check_of(form, case)):
+                    raise ValueError(
+                        f"a 'check' hides the 'fix' or 'command' for '{form.label}': "
+                        "give a check alone, and a command with its fix"
+                    )
+        return self
 
     @model_validator(mode="after")
     def _complete(self) -> "Rule":
         of_any = set[str]().union(*(form.names() for form in self.forms))
         for form in self.forms:
             for case in (form, *self.cases_of(form), *self.otherwise):
-                used = set(PLACEHOLDER.findall(" ".join(self.texts(form, case))))
+                texts = list(self.texts(form, case))
+                if check := self.check_of(form, case):
+                    texts += [outcome.command for outcome in check.outcomes]
+                used = set(PLACEHOLDER.findall(" ".join(texts)))
                 known = form.names() if case is form else of_any | case.names()
                 for level in (case, self):
-                    level.check_names(of_any | case.names() | set(self.values))
+                    _check_names(level.asked_facts(), of_any | case.names() | set(self.values))
                 if missing := sorted(used - known - self.values.keys()):
                     raise ValueError(
                         f"nothing fills {{{missing[0]}}} for '{form.label}': "

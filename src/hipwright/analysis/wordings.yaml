@@ -281,6 +281,9 @@ circumstances:
     unless: '/dev/(?:kfd|dxg)|/dev:|--privileged|--gpus|--runtime|amd\.com|\$[\w{(]|\\$'
     values: {kfd: missing}
     example: "$ docker run -it rocm/pytorch python3"
+  - text: "Looking in indexes: "
+    pattern: 'indexes: (?P<index>https?://[\w./:-]+)$'
+    example: "Looking in indexes: https://download.pytorch.org/whl/rocm6.4"
   - {text: /ray/_private/, values: {launcher: ray}, example: /env/site-packages/ray/_private/worker.py}
   - {text: /ray_, pattern: '/executor/ray_\w+\.py', values: {launcher: ray}, example: /vllm/executor/ray_utils.py}
   - {text: RayTaskError, values: {launcher: ray}, example: "ray.exceptions.RayTaskError(RuntimeError):"}

@@ -257,6 +257,11 @@ rules:
       - text: has an invalid wheel
         confidence: likely
         cause: &damaged The archive is damaged, or was cut short.
+        cases:
+          # A zip's table of contents is at its end, so one that can be listed has arrived whole.
+          - when: {line: 'no item named|not found|multiple \.dist-info'}
+            cause: The wheel arrived whole, and was packed without a part that pip needs or with it in the wrong place.
+            fix: Fetching the same file again does not help. Take another release of it or a corrected wheel, or build it from its source.
         example: "ERROR: ext has an invalid wheel, could not read 'ext-1.0.dist-info/WHEEL' file"
       - text: " located at "
         pattern: 'Wheel \S+ located at .* is invalid'
@@ -325,8 +330,6 @@ rules:
         fix: Check the disk space and the rights in the workspace, or empty the cache with `hipwright clean --what cache`.
         command: ""
     forms:
-      - text: "sccache: error"
-        example: "sccache: error: Server startup failed: cache storage failed to read"
       - text: "ccache: error"
         example: "ccache: error: Failed to create temporary file for /cache/tmp/a: Read-only file system"
       - text: failed to execute compile

@@ -50,12 +50,6 @@ rules:
         fix: Add the file to the lists in tools/amd_build/build_amd.py, with a patch in the pin's `extra_patches`.
         command: ""
     forms:
-      - text: CMake Error
-        after: '^CMake Error[^"]*"(?P<path>(?:[^"]*/)?THH\w*|[^"]*c10/hip)" which is not an existing'
-        example: |
-          CMake Error at aten/CMakeLists.txt:90 (add_subdirectory):
-            add_subdirectory given source "src/THHUNN" which is not an existing
-            directory.
       - text: add_subdirectory given source
         pattern: '"(?P<path>(?:[^"]*/)?(?:THH\w*|hip))"'
         example: 'add_subdirectory given source "hip" which is not an existing directory.'
@@ -91,6 +85,20 @@ rules:
         unless: site-packages|dist-packages|/thrust/
         cause: "{path} still uses CUDA's names, so it was not hipified."
         example: "/src/c10/cuda/CUDAStream.h:60:3: error: unknown type name 'cudaStream_t'"
+      # Hipify knows these headers, so a build that has HIP's compiler has hit a file that it skipped.
+      - behind: [needs-cuda]
+        when: {toolchain: ^$, name: '^(?:cuda|cuda_runtime(?:_api)?|cuda_fp16|cublas_v2)\.h$', nearby: '\.hip:\d|when compiling for gfx'}
+        cause: The package is built for HIP, and hipify skipped a file that leads to CUDA's {name}. The lines with "included from" name it.
+        check:
+          command: python -c 'import torch; print(torch.__version__)'
+          shows: The command prints the version of torch, which brings hipify.
+          outcomes:
+            - sign: it is before 2.0
+              needs: {torch: '^1\.'}
+              fix: Take a newer torch, whose hipify translates more of an extension's headers.
+            - sign: it is 2.0 or later
+              needs: {torch: '^[2-9]'}
+              fix: Add that file's directory to the extension's include_dirs, and build from a path without links.
 
   - kind: submodule-missing
     confidence: likely
@@ -304,8 +312,16 @@ rules:
   - kind: rocm-not-found
     confidence: likely
     cause: The build did not find ROCm.
-    fix: Say where ROCm is (/usr for a distribution's), and configure again in an empty build directory.
-    command: export ROCM_PATH=/opt/rocm ROCM_HOME=/opt/rocm PATH="/opt/rocm/bin:$PATH"
+    check:
+      command: find /opt /usr/bin "$(python -c 'import site; print(site.getsitepackages()[0])')" -name hipconfig
+      shows: The command looks for hipconfig, which is in ROCm's bin directory.
+      outcomes:
+        - sign: it finds one
+          when: {rocm: amd}
+          fix: Set ROCM_PATH and ROCM_HOME to ROCm's prefix, put its bin directory on PATH, and configure any build again in an empty directory.
+          command: export ROCM_PATH=/opt/rocm ROCM_HOME=/opt/rocm PATH="/opt/rocm/bin:$PATH"
+        - sign: it finds none
+          fix: Install ROCm with its development files.
     otherwise:
       - fix: Configure again in an empty build directory, since CMake has kept the earlier answer. This should find FindHIP.cmake.
         command: find "$ROCM_PATH/" -name FindHIP.cmake
@@ -321,6 +337,7 @@ rules:
         fix: ROCm from pip keeps its headers, CMake files and tools in rocm[devel]. Install that from the same index, and point the build at it.
         command: root="$(rocm-sdk path --root)" && export ROCM_PATH="$root" ROCM_HOME="$root" CPATH="$root/include" CMAKE_PREFIX_PATH="$root" PATH="$root/bin:$PATH"
       - when: {rocm: distribution}
+        fix: Say where the distribution's ROCm is, and configure again in an empty build directory.
         command: export ROCM_PATH=/usr ROCM_HOME=/usr
     forms:
       - text: 'No "FindHIP.cmake" found'
@@ -363,6 +380,7 @@ rules:
       - text: No CMAKE_HIP_COMPILER could be found
         example: "No CMAKE_HIP_COMPILER could be found."
       - text: Failed to auto-detect CUDA root
+        fix: Have CuPy build for HIP, and say where ROCm is.
         command: export CUPY_INSTALL_USE_HIP=1 ROCM_HOME=/opt/rocm CUDA_PATH=/opt/rocm
         cases: []
         example: "RuntimeError: Failed to auto-detect CUDA root directory. Please specify `CUDA_PATH`"
@@ -426,7 +444,7 @@ rules:
       - missing: library
         when: {name: '^/opt/rocm/lib/libamdhip64\.so$'}
         cause: The build looks for HIP's library in /opt/rocm, and it is not there.
-        fix: Say where ROCm is, and configure again. If the path is fixed in a CMake file, link /opt/rocm to it.
+        fix: Set ROCM_PATH to where ROCm is, and configure again. If the path is fixed in a CMake file, link /opt/rocm to it.
         example: "ninja: error: '/opt/rocm/lib/libamdhip64.so', needed by 'ext.so', missing and no known rule to make it"
 
   - kind: rocm-header-path
@@ -437,10 +455,15 @@ rules:
     cases:
       - *pip_rocm
       - when: {rocm: '^$|distribution', $ROCM_PATH: ^$, toolchain: ^$}
-        fix: >-
-          If this finds it, add its include directory to CPATH, and set ROCM_HOME and ROCM_PATH to that ROCm.
-          If not, install its package, or take a source for this release of ROCm.
-        command: &find_header find /opt /usr/include "$(python -c 'import site; print(site.getsitepackages()[0])')" -path \*/{name}
+        check: &find_header
+          command: find /opt /usr/include "$(python -c 'import site; print(site.getsitepackages()[0])')" -path \*/{name}
+          shows: The command looks for that header.
+          outcomes:
+            - sign: it finds it
+              needs: {installed: "yes"}
+              fix: Add its include directory to CPATH, and set ROCM_HOME and ROCM_PATH to that ROCm.
+            - sign: it finds none
+              fix: Install its package, or take a source for this release of ROCm.
     forms:
       - missing: header
         when: {component: ., nearby: _rocm_sdk_}
@@ -460,7 +483,7 @@ rules:
           - when: {toolchain: .}
             command: export CPATH=/opt/rocm/include/{component}
           - when: {rocm: ^$, $ROCM_PATH: ^$}
-            command: *find_header
+            check: *find_header
         example: "a.cpp:3:10: fatal error: rocblas.h: No such file or directory"
 
   - kind: rocm-package-missing
@@ -574,6 +597,7 @@ rules:
     cause: The Python that ran this has no {name}.
     confirmed_by: {installed: "no"}
     fix: Install the package that has it, into the Python that ran this.
+    values: {index: YOUR_INDEX}
     cases:
       - when: {package: .}
         command: python -m pip install {package}
@@ -588,15 +612,17 @@ rules:
           --no-build-isolation for an extension of torch.
         command: python -m pip install --no-build-isolation --no-deps .
       - when: {name: ^torch$, toolchain: ^$}
-        fix: >-
-          If torch is installed, run the Python that has it. This lists those on the PATH. If not, install
-          a ROCm build, which PyPI's is not.
-        command: which -a python python3 pip
+        check:
+          command: which -a python python3 | while read -r python; do echo "$python"; "$python" -m pip list | grep '^torch '; done
+          shows: The command lists each Python on PATH, with its torch.
+          outcomes:
+            - {sign: one has torch, fix: Run the program with that Python.}
+            - {sign: none has, fix: "Activate the environment that has it, or install a ROCm build, which PyPI's is not."}
       - when: {name: ^triton$, rocm: hipwright, torch_triton: ., toolchain: ^$}
         fix: Install triton=={torch_triton}.0 from PyPI, which this torch makes work on your card.
       - when: {name: ^triton$, system: windows}
         fix: Install triton-windows in the release for your torch, or run without torch.compile and Triton's kernels.
-      - when: {name: '^(?:torch(?:vision|audio|codec|ao)|triton|xformers|flash_attn|vllm)$', toolchain: ^$}
+      - when: {name: '^(?:torch(?:vision|audio|codec|ao)|triton|xformers|flash_attn|vllm|bitsandbytes)$', toolchain: ^$}
         fix: >-
           Turn off the option that uses it, if there is one. Or install it from where your ROCm torch came from, or build it against that torch.
           PyPI's is for CUDA, and can bring a CUDA torch with it.
@@ -632,12 +658,6 @@ rules:
         command: *install_amdsmi
         example: "WARNING 09-10 [rocm.py:29] Failed to import from amdsmi with ModuleNotFoundError()"
       - text: No matching distribution found
-        pattern: "for (?P<name>(?:pytorch[-_])?triton[\\w-]*|rocm[\\w-]*)"
-        cause: The wheel needs {name}, which is not on the index that pip was given.
-        fix: Add the index that the wheel came from.
-        cases: []
-        example: "ERROR: No matching distribution found for pytorch-triton-rocm==3.2.0"
-      - text: No matching distribution found
         pattern: "for (?P<name>[\\w.-]+)"
         unless_nearby: "Retrying \\(|Could not fetch URL"
         cause: &no_release The index has no release of {name} that fits this platform, this Python and the versions asked for.
@@ -646,16 +666,22 @@ rules:
           - when: {nearby: '(?:Downloading|Using cached) \S*torch-\S+\.whl.*from versions: none'}
             cause: The index has a torch for this system and this Python, and no file of {name}.
             fix: Leave {name} out, or take all from another release's index that has it, or build it against this torch.
-          - when: {nearby: 'from versions: none', name: '^torch(?:vision|audio)?$'}
-            cause: &no_file The index has no file of {name} for this system and this Python, in any version.
-            fix: >-
-              PyTorch's ROCm indexes are for Linux on x86-64, and each is for a few versions of Python. On Windows use WSL, or
-              AMD's own wheels. On Linux use a Python that the index's file names have. This shows yours.
-            command: &platform python -c 'import sys, sysconfig; print(sys.version, sysconfig.get_platform())'
+          - when: {nearby: '\(from \w[\w.-]*[=<>]', name: '^(?:(?:pytorch[-_])?triton|rocm)', index: '^$|/pypi\.org'}
+            cause: The wheel needs {name}, which is not on the index that pip was given.
+            fix: Add the index that the wheel came from.
           - when: {nearby: 'from versions: none'}
-            cause: *no_file
-            fix: Check the name and the index's address, and compare the names of its files with your Python and system, which this shows.
-            command: *platform
+            cause: The index has no file of {name} for this system and this Python, in any version.
+            check:
+              command: python -m pip index versions -vv --pre --index-url {index} {name}
+              shows: The command lists the files that the index has, and why pip skips each.
+              outcomes:
+                - sign: they are for other versions of Python (cp312 is 3.12)
+                  fix: Make the environment with one of those.
+                - sign: they are all for another system
+                  when: {system: windows, index: download\.pytorch\.org/whl/(?:nightly/)?rocm}
+                  fix: PyTorch's ROCm indexes are for Linux on x86-64. On Windows use WSL, or AMD's own wheels.
+                - sign: it lists none, or cannot fetch the page
+                  fix: Correct the index's address, or take an index that has {name}, such as that of another ROCm release or the one that torch came from.
         example: "ERROR: No matching distribution found for torchaudio==9.9"
       - text: is not defined
         pattern: 'NameError: name .(?P<name>amdsmi). is not defined'

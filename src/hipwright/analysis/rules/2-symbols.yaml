@@ -69,8 +69,14 @@ rules:
         when: {file: '(?:^|/)lib(?:roc|hip|amd|hsa|rccl|MIOpen|aotriton)[^/]*\.so'}
         confidence: guess
         cause: "{file} was built against another build of the library that should have {name}."
-        fix: See whether all of its libraries come from one release and one build of ROCm.
-        command: ldd {file}
+        check:
+          command: ldd {file}
+          shows: The command lists the libraries that it loads.
+          outcomes:
+            - sign: ROCm's come from more than one place
+              fix: Take all but one ROCm off LD_LIBRARY_PATH and out of the loader's configuration.
+            - sign: they all come from one ROCm
+              fix: This build of the library left that code out. Install another build of it, or build it again with that part.
         cases: []
         unless: 'LLVM_|_TINFO_|GLIBC|CXXABI|ios_base|std::|_ZN?K?St'
         example: "ImportError: /opt/rocm/lib/librocsolver.so.0: undefined symbol: _Z12gemm_checkerPv"

@@ -310,8 +310,16 @@ rules:
     forms:
       - text: CUDA_HOME
         pattern: '(?:Error|Exception): .*CUDA_HOME'
-        fix: If it supports ROCm, check that the torch it is built against is a ROCm one. This prints None otherwise.
-        command: python -c 'import torch; print(torch.version.hip)'
+        check:
+          command: python -c 'import torch; print(torch.version.hip)'
+          shows: The command prints the version of HIP in the torch that the package is built against.
+          outcomes:
+            - sign: it prints None
+              needs: {torch_build: cuda|cpu}
+              fix: Install a ROCm build of torch, and build the package with --no-build-isolation.
+            - sign: it prints a version
+              needs: {torch_build: rocm}
+              fix: Build the package with --no-build-isolation, so that it sees this torch. If it still asks for CUDA, take its ROCm fork.
         example: "OSError: CUDA_HOME environment variable is not set."
       - text: No CMAKE_CUDA_COMPILER could be found
         example: No CMAKE_CUDA_COMPILER could be found.
@@ -344,11 +352,6 @@ rules:
         unless: /(?:nvidia|nvcc)_detail/|/thrust/
         cause: The source includes NVIDIA's {name}, which hipify did not or cannot translate.
         fix: Use a version of it that supports ROCm, and a ROCm build of each library that it includes.
-        cases:
-          - when: {toolchain: ^$, name: '^(?:cuda|cuda_runtime(?:_api)?|cuda_fp16|cublas_v2)\.h$'}
-            fix: >-
-              Hipify knows this header, so it skipped the file. If the package supports ROCm, build it with --no-build-isolation from a path
-              without links, and have the file's directory in its include_dirs. If not, take a version that does.
         example: "/ext/csrc/ops.h:4:10: fatal error: cuda_bf16.h: No such file or directory"
       - missing: declaration
         when: {name: '^(?:CU[A-Z]*_[A-Z]|cu(?:da|blas|blasLt|sparse|solverDn|dnn|fft|rand)?[A-Z]|_*nv_|nvrtc|nvml)'}

@@ -112,10 +112,23 @@ rules:
     confidence: likely
     cause: The installed rocBLAS has no kernels for {gfx}.
     confirmed_by: {nearby: List of available TensileLibrary}
-    fix: >-
-      Rebuilding torch does not help. Use a rocBLAS that has them (for gfx906, AMD's up to ROCm 6.3,
-      or Debian's), or build rocBLAS for this target. This lists what is there.
-    command: find /opt/rocm/ /usr/lib -name 'TensileLibrary*gfx*.dat'
+    check:
+      command: rocminfo | grep -E '^ +Name:.* gfx'; find /opt /usr/lib* "$(python -c 'import site; print(site.getsitepackages()[0])')" -name 'TensileLibrary*gfx*.dat'
+      shows: The command prints your GPUs' targets, and then the kernel files of each rocBLAS, which are named by target.
+      outcomes:
+        - sign: your card's target has no file
+          fix: Install wheels or a rocBLAS that have it (for gfx906, AMD's up to ROCm 6.3, or Debian's), or build rocBLAS for this target. Rebuilding torch does not help.
+          when: {nearby: for GPU arch|List of available TensileLibrary, gfx: ., integrated: "no"}
+        - &hide_cpus_gpu
+          sign: it lists a CPU's own GPU beside your card
+          needs: {stray: ., integrated: "yes"}
+          fix: Set ROCR_VISIBLE_DEVICES to the card's place in that list, counting from 0.
+        - &run_as_sibling
+          sign: your card's target is missing and its sibling's is there
+          needs: {sibling: ., torch_fit: sibling|yes}
+          fix: Set {siblings}.
+        - sign: your card's target has a file
+          fix: That rocBLAS is incomplete, or is not the one that was loaded. Unset ROCBLAS_TENSILE_LIBPATH, and install another build of it, such as AMD's.
     values: {gfx: this GPU}
     cases:
       - when: {rocm: pip, sibling: ^$}
@@ -136,13 +149,6 @@ rules:
         when: {first_rocm: .}
         fix: Install wheels that have {gfx}, which AMD builds for from ROCm {first_rocm} on, or AMD's own for that one target.
         command: ""
-      - &unknown_card
-        when: {gfx: '^$'}
-        fix: >-
-          Compare the GPUs with torch's targets, which this prints. Hide a CPU's own GPU beside a card with
-          ROCR_VISIBLE_DEVICES. Some cards run a sibling's code, with {siblings}.
-          Any other needs wheels for its own target: newer ones for a recent card, or hipwright's for an old one.
-        command: rocminfo | grep -E '^ +Name:.* gfx'; python -c 'import torch; print(torch._C._cuda_getArchFlags())'
     forms:
       - text: TensileLibrary
         pattern: "rocBLAS error: "
@@ -160,6 +166,10 @@ rules:
         example: "RuntimeError: rocBLAS failed with rocblas_status_arch_mismatch"
       - text: No Tensile solution found
         example: "rocBLAS error: No Tensile solution found for { a_type: f16_r }"
+      - behind: [unknown]
+        pattern: '^rocBLAS error: .*(?:kernel|code object)'
+        when: {complaint: absence}
+        cause: The installed rocBLAS lacks a kernel that it needs for {gfx}.
 
   - kind: hipblaslt-unsupported-arch
     confidence: likely
@@ -237,7 +247,19 @@ rules:
       - *beside_a_card
       - *as_sibling
       - *newer_card
-      - *unknown_card
+      - when: {gfx: ^$}
+        check:
+          command: rocminfo | grep -E '^ +Name:.* gfx'; python -c 'import torch; print(torch._C._cuda_getArchFlags())'
+          shows: The command prints your GPUs' targets, and then those that torch has code for.
+          outcomes:
+            - sign: torch lacks your card's target
+              fix: Install wheels that have it, which are newer ones for a recent card, or hipwright's for an old one.
+            - *run_as_sibling
+            - *hide_cpus_gpu
+            - sign: torch has your card's target
+              fix: >-
+                An extension or one of ROCm's libraries lacks it, and AMD_LOG_LEVEL=1 shows which. Build that one for your target.
+                If it compiles as it runs, as Triton does, correct the variable that names another target.
     forms:
       - text: hipErrorNoBinaryForGpu
         confidence: certain
@@ -403,10 +425,13 @@ rules:
   - kind: wrong-device-index
     confidence: likely
     cause: The program asked for a GPU that is not among the visible ones.
-    fix: >-
-      Compare the index with the count that this prints. If several variables are set, keep one, since each filters what another left.
-      If none is and the count is 0, uninstall the package amdsmi, by which torch counts.
-    command: env | grep _VISIBLE_DEVICES; python -c 'import torch; print(torch.cuda.device_count())'
+    check:
+      command: env | grep _VISIBLE_DEVICES; python -c 'import torch; print(torch.cuda.device_count())'
+      shows: The command prints the variables that choose among the GPUs, and how many torch counts.
+      outcomes:
+        - {sign: several variables are set, fix: "Keep one, since each filters what another left."}
+        - {sign: none is set and the count is 0, fix: "Uninstall the package amdsmi, by which torch counts."}
+        - {sign: the count is what you expect, fix: "Ask for an index below it. The visible GPUs are numbered from 0."}
     cases:
       - when: {launcher: ray}
         cause: Ray sets one variable to choose each worker's GPU and the program another, and each filters what the other left.
@@ -559,10 +584,17 @@ rules:
     role: symptom
     confidence: guess
     cause: A bug in one GPU kernel, of a package or of this release of ROCm's libraries, makes it access memory that it does not own.
-    fix: >-
-      Run it again with this set, to see which kernel it is. If even the first operation fails, the cause is
-      rather a wrong HSA_OVERRIDE_GFX_VERSION, or the release of Linux or of the GPU's firmware.
-    command: export AMD_SERIALIZE_KERNEL=3 AMD_LOG_LEVEL=3
+    check:
+      command: export AMD_SERIALIZE_KERNEL=3 AMD_LOG_LEVEL=3
+      shows: Run it again with these set. The last ShaderName in the log is then the kernel that faults.
+      outcomes:
+        - sign: it is always the same kernel
+          fix: Take another release of the package that has it, most often a newer one, or do without that operator.
+        - sign: it is the program's very first kernel, and HSA_OVERRIDE_GFX_VERSION is set
+          needs: {overridden: wrong, $HSA_OVERRIDE_GFX_VERSION: .}
+          fix: Unset that, and install wheels for the card's own target.
+        - sign: it is another kernel each time, or even a small program faults
+          fix: Take the releases of Linux and of the GPU's firmware that AMD lists for this ROCm.
     forms:
       - text: Memory access fault by GPU
         example: "Memory access fault by GPU node-1 (Agent handle: 0x55d0) on address 0x7f00."
@@ -728,36 +760,38 @@ rules:
   - kind: rocm-runtime-lib-missing
     confidence: likely
     cause: ROCm's {name} is not installed, or not on the loader's path.
-    fix: Put ROCm's libraries on its path. If that file is not there, install the ROCm release that the code was built for.
-    command: export LD_LIBRARY_PATH="${ROCM_PATH:-/opt/rocm}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+    confirmed_by: {installed: "no"}
+    values: {stem: amdhip64}
+    check:
+      command: find /opt /usr/lib* "$(python -c 'import site; print(site.getsitepackages()[0])')" -iname lib{stem}.so\*
+      shows: The command looks for that library in any version.
+      outcomes:
+        - sign: it finds {name}
+          needs: {installed: "yes"}
+          fix: Add its directory to LD_LIBRARY_PATH.
+        - sign: it finds only another version
+          needs: {other_version: .}
+          fix: Take a build of the code for the installed ROCm. A link under the other name is not safe.
+        - sign: it finds none
+          when: {installed: "no"}
+          fix: Install the package that has it, from the ROCm release that the code was built for. Where a wheel should have brought it, take another release of that wheel.
     cases:
       - when: {toolchain: .}
         fix: Add the package that has it to `system_packages` in the pin.
-        command: ""
-      - when: {installed: "no"}
-        confidence: certain
-        cause: ROCm's {name} is not installed.
-        fix: Install the ROCm release that the code was built for, or wheels that bring their own.
-        command: ""
       - when: {directory: .}
         cause: The code asks for ROCm's {name} in {directory}, and it is not there.
         fix: >-
           LD_LIBRARY_PATH does not apply to a whole path. If this finds the library, set ROCM_PATH to its prefix, or link it into that
           directory, or take a release of the code that knows this ROCm's layout. If not, install its package.
         command: find /opt /usr/lib* "$(python -c 'import site; print(site.getsitepackages()[0])')" -name {name}\*
-      - when: {rocm: '^$|distribution', $ROCM_PATH: ^$, name: '^libamdhip64\.so\.(?P<major>\d+)$'}
-        cause: The code was built for ROCm {major}, whose {name} is not installed, or not on the loader's path.
-        fix: If this finds that version, add its directory to LD_LIBRARY_PATH. If it finds another, take a build of the code for that ROCm. If none, install ROCm {major}.
-        command: find /opt /usr/lib* "$(python -c 'import site; print(site.getsitepackages()[0])')" -name 'libamdhip64.so*'
-      - when: {rocm: '^$|distribution', $ROCM_PATH: ^$, name: '\.so'}
-        fix: If this finds it, add its directory to LD_LIBRARY_PATH. If not, install the ROCm release that the code was built for, with the package that has it, or a wheel of another release, since one can lack a library that it should bring.
-        command: find /opt /usr/lib* "$(python -c 'import site; print(site.getsitepackages()[0])')" -name {name}
       - when: {rocm: hipwright}
         fix: The package hipwright-rocm has ROCm's libraries, and `import torch` loads them. Import torch first, and install the hipwright-rocm that goes with it.
         command: python -m pip check
       - when: {rocm: pip, system: ^$}
         fix: Install rocm[libraries] of the same release as torch. For a program that does not import torch first, add its directory to the path.
         command: export LD_LIBRARY_PATH="$(rocm-sdk path --root)/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+      - when: {name: '^libamdhip64\.so\.(?P<major>\d+)$', installed: ^$}
+        cause: The code was built for ROCm {major}, whose {name} is not installed, or not on the loader's path.
     forms:
       - missing: library
         when: {stem: '^(?:roc|hip|amd|hsa|rccl|miopen|aotriton|hc_|mcwamp)', stage: load}
@@ -765,7 +799,6 @@ rules:
       - text: .dll
         pattern: '(?i)(?:Error loading|Could not find module|Failed to load) \S*?(?P<name>(?:amdhip|amd_comgr|hip|roc|miopen|aotriton)[\w-]*\.dll)'
         fix: Install the ROCm release that the code was built for, and put its bin directory on PATH.
-        command: ""
         example: "FileNotFoundError: Could not find module 'hiprtc0605.dll' (or one of its dependencies)."
       - text: cannot locate
         pattern: 'Error: cannot locate (?P<name>libamdhip64\S*)'
@@ -828,8 +861,8 @@ rules:
     role: symptom
     confidence: certain
     cause: The GPU stopped answering, and the driver reset it.
-    fix: Unset HSA_OVERRIDE_GFX_VERSION if it is set. The kernel's log says what hung.
-    command: sudo dmesg | grep amdgpu
+    fix: The kernel's log says what hung. This also shows any HSA_OVERRIDE_GFX_VERSION, since code for another target can hang a GPU.
+    command: sudo dmesg | grep amdgpu; env | grep HSA_OVERRIDE
     forms:
       - text: GPU Hang
         example: "HW Exception by GPU node-1 (Agent handle: 0x55d0) reason :GPU Hang"

@@ -5,8 +5,20 @@ rules:
     role: symptom
     confidence: certain
     cause: RCCL, which connects the GPUs, failed or timed out.
-    fix: Run again with its log on. If it fails between two GPUs, try NCCL_P2P_DISABLE=1 and iommu=pt.
+    fix: Run it again with this set, and diagnose that log. RCCL then gives the reason, on a line with NCCL WARN.
     command: export NCCL_DEBUG=INFO
+    cases:
+      - when: {line: '(?i)timeout|unhandled|system error'}
+        check:
+          command: export NCCL_DEBUG=INFO
+          shows: Run it again with this set. RCCL then prints how it connects the GPUs, and a WARN line for what fails.
+          outcomes:
+            - sign: it fails or stalls on a link that it calls P2P
+              fix: Boot with iommu=pt, or set NCCL_P2P_DISABLE=1.
+            - sign: it fails on /dev/shm or on a socket
+              fix: Give the container more shared memory, or name the network interface in NCCL_SOCKET_IFNAME.
+            - sign: one rank has an error of its own, or never reaches the call
+              fix: Diagnose that rank's log, since the others only waited for it.
     forms:
       - text: NCCL error
         example: "RuntimeError: NCCL error: unhandled cuda error"
@@ -18,6 +30,7 @@ rules:
         cause: The driver and ROCm's runtime do not agree on how to share GPU memory between processes.
         fix: With the kernel's own amdgpu, have the runtime use dma-buf. If that fails too, NCCL_P2P_DISABLE=1 does without sharing.
         command: export HSA_ENABLE_IPC_MODE_LEGACY=0
+        cases: []
         example: "p2p.cc:230 NCCL WARN hipIpcGetMemHandle failed : invalid argument"
       - text: NCCL WARN
         pattern: '(?:Cuda|HIP) failure'
@@ -151,16 +164,21 @@ rules:
     role: symptom
     confidence: guess
     cause: The installed {module} is another release or build than the importing code was written for.
-    fix: >-
-      Find the importing package in the traceback, and compare its age with that of {module}. A ROCm build can also leave a
-      part out, and another package of the same name can hide the right one. This shows which one Python finds.
-    command: python -c 'import importlib.util, sys; print(importlib.util.find_spec(sys.argv[1]))' {module}
+    check:
+      command: python -c 'import importlib.util, sys; print(importlib.util.find_spec(sys.argv[1]))' {module}
+      shows: The command prints which {module} Python finds. The traceback's last frame is the code that asks for it.
+      outcomes:
+        - sign: another package asks
+          fix: Upgrade the older of the two.
+        - sign: "{module} itself asks"
+          fix: Its ROCm build leaves that part out, so take another revision of it.
+        - sign: it is not the {module} that you mean
+          fix: Remove the one that hides it, or put yours first on PYTHONPATH.
     cases:
       - when: {importer: ., module: '^(?:triton|torch\w*)$'}
         confidence: likely
         cause: &other_release "{importer} was written for another release of {module}."
         fix: Keep {module}, and take a release of {importer} of the same age, most often a newer one.
-        command: ""
       - when: {importer: .}
         confidence: likely
         cause: *other_release

@@ -23,9 +23,15 @@ rules:
 
   - kind: torch-rocm-version-mismatch
     confidence: likely
-    cause: torch and ROCm's Python packages are not from one release, or one of those packages is missing.
-    fix: Install torch and all rocm packages again in one command, from one index. Their versions should end alike.
-    command: python -m pip list | grep -iE 'torch|rocm'
+    cause: ROCm's Python packages are incomplete, or are not from torch's release.
+    check:
+      command: python -m pip list | grep -iE 'torch|rocm'
+      shows: The command lists them. torch's version ends in the ROCm release that it needs.
+      outcomes:
+        - sign: a rocm package is missing, or is of another release
+          fix: Install torch and all rocm packages again in one command, from one index.
+        - sign: they agree
+          fix: This build of ROCm's packages is faulty, so take another one, with its torch.
     forms:
       - behind: [unknown, python-package-missing, python-package-mismatch]
         when: {importer: '^_?rocm_sdk'}
@@ -43,7 +49,6 @@ rules:
         when: {complaint: version, subject: rocm|target, message: '(?i)\b(?:rocm|hip)'}
         cause: The code says that it needs another release of ROCm than the one in use.
         fix: Take torch and ROCm of the release that it names, or a release of the package for this ROCm, or do without the feature.
-        command: ""
 
   - kind: library-unsupported-target
     confidence: likely

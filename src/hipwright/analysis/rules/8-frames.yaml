@@ -8,8 +8,9 @@ rules:
     forms:
       - behind: [crash, crash-in-gpu-runtime]
         when: {place: '^\S*(?:modules/(?:conv|batchnorm|rnn)\.py| batch_norm\b)'}
+      # An operator's name, such as miopen_convolution, does not show that the library was reached.
       - behind: [unknown]
-        pattern: '(?i)miopen|unable to find an engine|cuDNN (?:error|algorithm)'
+        pattern: '(?i)miopen(?:[^_]|$)|unable to find an engine|cuDNN (?:error|algorithm)'
         unless: ValidateGcnAssembler
         when: {phase: run}
 
@@ -223,7 +224,7 @@ rules:
   - kind: invalid-launch
     confidence: guess
     cause: HIP refused a call's arguments, most often a kernel's grid, block or shared memory that is larger than this GPU allows.
-    fix: Run it again with this set. HIP then names the call that failed, and the Python line is the right one.
+    fix: Run it again with this set, and diagnose that log. HIP reports errors late, so only then does the traceback end in the operator that failed.
     command: export AMD_LOG_LEVEL=1 AMD_SERIALIZE_KERNEL=3
     cases:
       - when: {place: 'pin_memory|HostRegister|\.to\(|copy_\('}
