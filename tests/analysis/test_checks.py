@@ -97,7 +97,7 @@ def test_an_index_with_a_token_in_its_address_stays_out_of_the_command():
 @pytest.mark.parametrize(
     ("index", "start"),
     [
-        ("https://download.pytorch.org/whl/rocm6.4", "PyTorch's ROCm indexes are for Linux"),
+        ("https://download.pytorch.org/whl/rocm6.4", "Use a system that they are for"),
         ("https://example.org/gfx120X-all/", CHECK_FIRST),
     ],
 )

@@ -6,6 +6,7 @@ import pytest
 from log_samples import BUILD, START, findings, frame, kinds, raised
 
 from hipwright.analysis.rules import bundled_rules
+from hipwright.analysis.wordings import wordings
 
 SLIP = "AttributeError: 'Config' object has no attribute 'fused'"
 CRASH = "Fatal Python error: Segmentation fault"
@@ -269,3 +270,44 @@ def test_the_fix_for_a_full_gpu_goes_by_the_operator_and_the_card(before, fix):
     found = findings([*before, "torch.OutOfMemoryError: HIP out of memory."])[0]
     assert found.kind == "gpu-out-of-memory"
     assert fix in found.fix
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("Triton test failed: Triton Error [HIP]: Code: 209", "no-code-for-gpu"),
+        ("RuntimeError: hipModuleLaunchKernel failed: 700", "gpu-memory-fault"),
+        ("RuntimeError: hipSetDevice() returned error 101", "wrong-device-index"),
+        ("RuntimeError: Triton Error [HIP]: Code: 999", "triton-compile-failure"),
+        ("RuntimeError: HIP build ended with exit code 100", "unknown"),
+    ],
+)
+def test_hips_status_is_read_from_its_number_whoever_reports_it(line, kind):
+    (found,) = findings([line])
+    assert found.kind == kind
+    assert found.confidence != "certain"
+
+
+def test_each_number_of_a_status_leads_to_a_rule():
+    texts = {form.text for rule in bundled_rules() for form in rule.forms}
+    assert set(wordings().hip_statuses.values()) <= texts
+
+
+def test_a_symptom_hides_an_earlier_error_only_if_that_shows_no_cause():
+    symptom = "RuntimeError: NCCL error: invalid usage"
+    assert kinds(["RuntimeError: the driver is too old", symptom]) == [
+        "driver-mismatch",
+        "collective-failure",
+    ]
+    assert kinds(["KeyError: 'x'", symptom]) == ["collective-failure"]
+
+
+def test_a_library_is_not_blamed_for_an_operator_that_is_named_after_it():
+    assert kinds(["RuntimeError: miopen_convolution got a bad stride"]) == ["unknown"]
+    assert kinds(["RuntimeError: MIOpen got a bad stride"]) == ["miopen-failure"]
+
+
+def test_cudas_header_is_hipifys_omission_only_in_a_build_for_hip():
+    error = "/ext/a.cuh:5:10: fatal error: 'cuda_runtime_api.h' file not found"
+    assert kinds([error]) == ["needs-cuda"]
+    assert kinds([error, FOR_THE_GPU]) == ["hipify-not-run"]

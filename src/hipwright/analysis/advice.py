@@ -8,6 +8,7 @@ from hipwright.analysis.facts import Facts, fact_names
 from hipwright.analysis.patterns import groups
 from hipwright.analysis.redundant import why_redundant
 from hipwright.analysis.rules import PLACEHOLDER, Case, Check, Conditions, Confidence, Form, Rule
+from hipwright.analysis.wordings import hip_status_in
 from hipwright.program import as_started
 
 UNKNOWN = "unknown"
@@ -167,8 +168,23 @@ def _deepest(advice: Advice, rules: Sequence[Rule]) -> Advice:
     return advice
 
 
+def _for_hip_status(facts: Facts, rules: Sequence[Rule]) -> Advice | None:
+    """The advice for a status that the line gives as a number. Reading it so is never certain."""
+    words = hip_status_in(facts.stated["line"])
+    if not words:
+        return None
+    for rule in rules:
+        for form in rule.forms:
+            if form.text == words and (advice := _advise(rule, form, facts)):
+                if advice.confidence == "certain":
+                    return replace(advice, confidence="likely")
+                return advice
+    return None
+
+
 def advice_for_unknown(facts: Facts, rules: Sequence[Rule]) -> Advice:
-    advice = _behind(UNKNOWN, facts, rules, set())
+    """The advice for an error that no form fits. What HIP reports comes before who passes it on."""
+    advice = _for_hip_status(facts, rules) or _behind(UNKNOWN, facts, rules, set())
     assert advice  # The last bundled rule takes any error.
     return advice if advice.kind == UNKNOWN else _deepest(advice, rules)
 

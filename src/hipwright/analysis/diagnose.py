@@ -173,6 +173,14 @@ def _reasoned(error: LogError, sequels: Sequence[LogError], judge: _Judge) -> _C
     return next((found for found in later if found.finding.kind != UNKNOWN), first)
 
 
+def _only_symptoms_follow(error: LogError, known: Sequence[_Candidate]) -> bool:
+    """Whether all known failures come after this error, and none of them says why."""
+    failures = (candidate for candidate in known if candidate.role in ("cause", "symptom"))
+    return error.rank <= Rank.LIKELY and all(
+        failure.finding.symptom and failure.order > error.last_order for failure in failures
+    )
+
+
 def _root_cause_first(reading: Reading, judge: _Judge) -> list[Finding]:
     candidates, error = list(map(judge.known, reading.matches)), reading.error
     if error and not _is_explained(error, candidates):
@@ -180,6 +188,10 @@ def _root_cause_first(reading: Reading, judge: _Judge) -> list[Finding]:
         # Working programs print such lines too, so one counts only if it shows a cause.
         if error.rank is not Rank.BARE or reasoned.finding.kind != UNKNOWN:
             candidates.append(reasoned)
+    elif error and _only_symptoms_follow(error, candidates):
+        earlier = judge.unknown(error)
+        if earlier.finding.confidence != "guess":
+            candidates.append(earlier)
     ranked = sorted((found for found in candidates if found.role != "clue"), key=_place)
     if not ranked:
         return []

@@ -22,6 +22,10 @@ Thing = Literal[
     "requirement",
 ]
 _AFFIXES = re.compile(r"^lib|\..*")
+_HIP_STATUS = re.compile(
+    r"\b(?:HIP|CUDA|hip[A-Z]\w{1,40}(?:\(\))?)\W{1,3}"
+    r"(?:(?i:error|code|failed|failure|returned|status|with)\W{1,3}){1,4}(\d{2,3})\b"
+)
 
 
 class Wording(Model):
@@ -56,6 +60,7 @@ class _Wordings(Versioned):
     phases: list[_Phase]
     complaints: dict[str, Pattern]
     subjects: dict[str, Pattern]
+    hip_statuses: dict[int, str]
     missing: dict[Thing, list[Wording]]
     circumstances: list[Wording]
 
@@ -106,6 +111,12 @@ def complaint_of(message: str) -> str:
 def subject_of(message: str) -> str:
     """What a message is about, such as the target or the driver."""
     return _first_fitting(wordings().subjects, message)
+
+
+def hip_status_in(message: str) -> str | None:
+    """HIP's words for the status that a message gives as a number."""
+    found = _HIP_STATUS.search(message)
+    return wordings().hip_statuses.get(int(found[1])) if found else None
 
 
 def projects() -> list[str]:

@@ -29,6 +29,22 @@ subjects:
   compiler: '(?i)\b(?:gcc|g\+\+|clang|cmake|ninja|compiler)\b'
   torch: '(?i)\b(?:py)?torch\b'
 
+# A program may print only the number of HIP's status, as hip_runtime_api.h gives it. Each stands
+# for the `text` of a rule's form. Small numbers are left out, since they are more often something else.
+hip_statuses:
+  98: invalid device function
+  100: hipErrorNoDevice
+  101: invalid device ordinal
+  200: device kernel image is invalid
+  209: hipErrorNoBinaryForGpu
+  218: invalid kernel file
+  303: shared object initialization failed
+  401: cannot be performed in the present state
+  700: illegal memory access
+  701: too many resources requested for launch
+  710: device-side assert triggered
+  719: unspecified launch failure
+
 # How each tool says that something is missing. A rule's form names the thing with `missing`, and
 # then fits all of its wordings. `name` is what is missing, and `file` is what needs it.
 # A translated message keeps the English one's punctuation, names and order of parts. So one with

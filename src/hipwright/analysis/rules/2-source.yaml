@@ -666,7 +666,7 @@ rules:
           - when: {nearby: '(?:Downloading|Using cached) \S*torch-\S+\.whl.*from versions: none'}
             cause: The index has a torch for this system and this Python, and no file of {name}.
             fix: Leave {name} out, or take all from another release's index that has it, or build it against this torch.
-          - when: {nearby: '\(from \w[\w.-]*[=<>]', name: '^(?:(?:pytorch[-_])?triton|rocm)', index: '^$|/pypi\.org'}
+          - when: {nearby: '\(from torch|triton[-_]rocm', name: '^(?:(?:pytorch[-_])?triton|rocm)', index: '^$|/pypi\.org'}
             cause: The wheel needs {name}, which is not on the index that pip was given.
             fix: Add the index that the wheel came from.
           - when: {nearby: 'from versions: none'}
@@ -679,7 +679,7 @@ rules:
                   fix: Make the environment with one of those.
                 - sign: they are all for another system
                   when: {system: windows, index: download\.pytorch\.org/whl/(?:nightly/)?rocm}
-                  fix: PyTorch's ROCm indexes are for Linux on x86-64. On Windows use WSL, or AMD's own wheels.
+                  fix: Use a system that they are for. PyTorch's ROCm indexes are for Linux on x86-64, so on Windows use WSL, or AMD's own wheels.
                 - sign: it lists none, or cannot fetch the page
                   fix: Correct the index's address, or take an index that has {name}, such as that of another ROCm release or the one that torch came from.
         example: "ERROR: No matching distribution found for torchaudio==9.9"
@@ -794,9 +794,6 @@ rules:
       - text: not yet supported
         pattern: 'Error: Python 3'
         example: "RuntimeError: Python 3.12+ not yet supported for torch.compile"
-      - text: ImpImporter
-        pattern: 'AttributeError'
-        example: "AttributeError: module 'pkgutil' has no attribute 'ImpImporter'"
       - text: No module named
         pattern: 'Error: No module named .(?:imp|cgi|audioop|pipes|imghdr).$'
         example: "ModuleNotFoundError: No module named 'imp'"

@@ -655,8 +655,6 @@ rules:
         cause: MIOpen failed inside, most often on a kernel cache that it cannot write, or else on a fault of this release with this GPU.
         fix: MIOPEN_LOG_LEVEL=5 shows which. To go on without MIOpen, set torch.backends.cudnn.enabled = False.
     forms:
-      - text: "RuntimeError: miopenStatus"
-        example: "RuntimeError: miopenStatusInternalError"
       - text: MIOpen Error
         example: "MIOpen Error: sqlite_db.cpp:209: Internal error while accessing SQLite database"
       - text: "MIOpen(HIP): Error"
@@ -665,9 +663,9 @@ rules:
       - text: "miopen::Exception"
         example: "terminate called after throwing an instance of 'miopen::Exception'"
       - text: miopenStatus
-        pattern: 'miopenStatus(?:Unknown|Internal)Error|miopenStatus(?:BadParm|NotImplemented|AllocFailed|NotInitialized)'
-        unless: 'error: '
-        example: "!!! Exception during processing !!! miopenStatusUnknownError"
+        pattern: 'miopenStatus[A-Z]'
+        unless: 'error: |miopenStatusSuccess'
+        example: "RuntimeError: miopenStatusInternalError"
 
   - kind: numpy-abi
     confidence: certain

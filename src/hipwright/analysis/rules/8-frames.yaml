@@ -168,6 +168,11 @@ rules:
         cause: A bug in this release of PyTorch, one of whose internal checks failed.
         fix: Take another release of torch, most often a newer one.
       - behind: [unknown]
+        unless: from the .(?:CUDA|HIP). backend
+        when: {line: 'NotImplementedError: .*\b(?P<operator>aten::\w+)'}
+        cause: This release of PyTorch does not implement its own operator {operator} for this use.
+        fix: Take a newer torch, or do without that operator.
+      - behind: [unknown]
         pattern: '\b(?:Name|UnboundLocal)Error: |^name .\w+. is not defined'
         cause_needs: {caller: .}
         cause: "{caller} uses a name that it defines only on another platform, or only if an optional import has worked."
