@@ -2,6 +2,7 @@
 # The logs are excerpts. `cause` and `fix` are the thread's. They and `kinds`, the kinds that
 # would name that cause, were model-labelled before the scoring, without sight of the rules.
 # `given_cause` and `given_fix` are that model's judgements afterwards.
+# This sample is spent: rules have been changed for it, so scoring it again gives too high a figure.
 - source: https://github.com/vllm-project/vllm/pull/1313
   cause: The source needs a bfloat16 header that ROCm 5.6 lacks and 5.7 has.
   fix: Build with ROCm 5.7 and a torch for it.

@@ -298,3 +298,114 @@
   fix: "includes LAPACK"
   log: |
     ImportError: /home/fran/.local/lib/python3.8/site-packages/torch/lib/libtorch_cpu.so: undefined symbol: zgetrs_
+- source: https://github.com/AUTOMATIC1111/stable-diffusion-webui/issues/13534
+  kind: rocblas-tensile-missing
+  fix: "Install wheels or a rocBLAS that have it"
+  log: |
+    rocBLAS error: Cannot read /home/username/AI/stable-diffusion-webui/venv/lib/python3.10/site-packages/torch/lib/rocblas/library/TensileLibrary.dat: No such file or directory for GPU arch : gfx1101
+- source: https://github.com/facebookresearch/xformers/issues/1311
+  kind: python-package-missing
+  fix: "take an index that has xformers"
+  log: |
+    Looking in indexes: https://download.pytorch.org/whl/rocm6.4
+    ERROR: Could not find a version that satisfies the requirement xformers (from versions: none)
+    ERROR: No matching distribution found for xformers
+- source: https://github.com/ROCm/legacy-rocm-build/issues/1269
+  kind: no-code-for-gpu
+  fix: "one of ROCm's libraries lacks it"
+  log: |
+    /src/external/hip-on-vdi/rocclr/hip_code_object.cpp:120: guarantee(false && "hipErrorNoBinaryForGpu: Coudn't find binary for current devices!")
+    Aborted (core dumped)
+- source: https://github.com/patientx-cfz/comfyui-rocm/issues/59
+  kind: python-package-missing
+  fix: "Correct the index's address"
+  log: |
+    cmd.exe : ERROR: Could not find a version that satisfies the requirement rocm[devel,libraries] (from versions: none)
+    In Zeile:1 Zeichen:23
+    + ... LOGGED='1'; & cmd /c 'H:\stable\comfyui-rocm\install.bat' --debug 2>& ...
+    +                 ~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~
+        + CategoryInfo          : NotSpecified: (ERROR: Could no...versions: none):String) [], RemoteException
+        + FullyQualifiedErrorId : NativeCommandError
+
+    ERROR: No matching distribution found for rocm[devel,libraries]
+- source: https://github.com/aqarooni02/Comfyui-AMD-Windows-Install-Script/issues/1
+  kind: python-package-missing
+  fix: "--index-url https://rocm.nightlies.amd.com/v2/gfx120X-all/ torch"
+  log: |
+    Installing ROCm PyTorch...
+    Looking in indexes: https://rocm.nightlies.amd.com/v2/gfx120X-all/
+    ERROR: Could not find a version that satisfies the requirement torch (from versions: none)
+    ERROR: No matching distribution found for torch
+- source: https://github.com/Looong01/pyg-rocm-build/issues/6
+  kind: download-corrupt
+  fix: "Fetching the same file again does not help"
+  log: |
+    ERROR: torch-sparse has an invalid wheel, torch-sparse has an invalid wheel, could not read 'torch_sparse-0.6.18.dist-info/WHEEL' file: KeyError("There is no item named 'torch_sparse-0.6.18.dist-info/WHEEL' in the archive")
+- source: https://github.com/pytorch/pytorch/issues/188561
+  kind: rocm-runtime-lib-missing
+  fix: "Add its directory to LD_LIBRARY_PATH"
+  log: |
+    ImportError: librocm_sysdeps_liblzma.so.5: cannot open shared object file: No such file or directory
+      File ".../torch/__init__.py", line 468, in <module>
+        from torch._C import *
+- source: https://github.com/vllm-project/vllm/pull/32497
+  kind: collective-failure
+  fix: "diagnose that log"
+  log: |
+    RuntimeError: NCCL error: invalid usage
+- source: https://github.com/ROCm/apex/issues/102
+  kind: hipify-not-run
+  fix: "Take a newer torch"
+  log: |
+    In file included from /public/home/apex-master/apex/contrib/csrc/optimizers/multi_tensor_distopt_adam_kernel.hip:12:
+    In file included from /public/home/apex-master/csrc/multi_tensor_apply.cuh:3:
+    /public/home/.conda/envs/my_env/lib/python3.8/site-packages/torch/include/ATen/cuda/CUDAContext.h:5:10: fatal error: 'cuda_runtime_api.h' file not found
+    #include <cuda_runtime_api.h>
+             ^~~~~~~~~~~~~~~~~~~~
+    1 error generated when compiling for gfx803.
+    error: command '/public/software/compiler/rocm/rocm-4.0.1/bin/hipcc' failed with exit code 1
+- source: https://github.com/Comfy-Org/ComfyUI/issues/14195
+  kind: wrong-python
+  fix: "Make the environment again"
+  log: |
+    Fatal error in launcher: Unable to create process using '"D:\a\ComfyUI\python_embeded\python.exe"  "C:\ai-image-gen\ComfyUI_windows_portable\python_embeded\Scripts\offload-arch.exe" ': El sistema no puede encontrar el archivo especificado.
+
+    [WARNING] offload-arch failed with return code 1
+    [stderr]
+    Windows fatal exception: access violation
+
+    Stack (most recent call first):
+      File "C:\ai-image-gen\ComfyUI_windows_portable\python_embeded\Lib\site-packages\torch\cuda\__init__.py", line 182 in is_available
+- source: https://github.com/guinmoon/rocm7_builds/issues/10
+  kind: torch-rocm-version-mismatch
+  fix: "This build of ROCm's packages is faulty"
+  log: |
+    Traceback (most recent call last):
+      File "<frozen runpy>", line 198, in _run_module_as_main
+      File "<frozen runpy>", line 88, in _run_code
+      File "C:\Users\ai\ComfyUIPortable\python_embeded\Scripts\offload-arch.exe\__main__.py", line 5, in <module>
+      File "C:\Users\ai\ComfyUIPortable\python_embeded\Lib\site-packages\rocm_sdk_core\_cli.py", line 130, in offload_arch
+        _exec("lib/llvm/bin/offload-arch")
+      File "C:\Users\ai\ComfyUIPortable\python_embeded\Lib\site-packages\rocm_sdk_core\_cli.py", line 78, in _exec
+        os.execv(full_path, [str(full_path)] + sys.argv[1:])
+    FileNotFoundError: [Errno 2] No such file or directory
+    [WARNING] offload-arch failed with return code 1
+- source: https://github.com/pytorch/pytorch/issues/97074
+  kind: gpu-memory-fault
+  fix: "always the same kernel"
+  log: |
+    number of parameters: 10.65M
+    using fused AdamW: True
+    step 0: train loss 4.2862, val loss 4.2811
+    Memory access fault by GPU node-1 (Agent handle: 0x55e92f082620) on address (nil). Reason: Page not present or supervisor privilege.
+    Aborted (core dumped)
+- source: https://github.com/ROCm/pytorch/pull/1828
+  kind: package-rocm-bug
+  fix: "Take a newer torch"
+  log: |
+    NotImplementedError: aten::miopen_batch_norm: attempted to run this operator with Meta tensors, but there was no fake impl or Meta kernel registered.
+- source: https://github.com/justxi/rocm/issues/184
+  kind: rocblas-tensile-missing
+  fix: "install another build of it, such as AMD's"
+  log: |
+    rocBLAS error: Tensile solution found, but kernel not found in any loaded module
