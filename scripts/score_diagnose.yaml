@@ -2,298 +2,254 @@
 # The logs are excerpts. `cause` and `fix` are the thread's. They and `kinds`, the kinds that
 # would name that cause, were model-labelled before the scoring, without sight of the rules.
 # `given_cause` and `given_fix` are that model's judgements afterwards.
-# This sample is spent: rules have been changed for it, so scoring it again gives too high a figure.
-- source: https://github.com/vllm-project/vllm/pull/1313
-  cause: The source needs a bfloat16 header that ROCm 5.6 lacks and 5.7 has.
-  fix: Build with ROCm 5.7 and a torch for it.
-  kinds: [torch-rocm-version-mismatch]
-  given_fix: works
-  log: |
-    In file included from csrc/attention/attention_kernels.hip:23:
-        In file included from csrc/attention/attention_dtypes_hip.h:7:
-        In file included from csrc/attention/dtype_bfloat16_hip.cuh:29:
-        /opt/rocm-5.6.0/include/hip/hip_bf16.h:30:10: fatal error: 'hip/amd_detail/amd_hip_bf16.h' file not found
-        #include <hip/amd_detail/amd_hip_bf16.h>
-                 ^~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~
-        1 error generated when compiling for gfx1030.
-        error: command '/opt/rocm-5.6.0/bin/hipcc' failed with exit code 1
-- source: https://github.com/AUTOMATIC1111/stable-diffusion-webui/issues/13534
-  cause: The wheel's rocBLAS has no kernels for the RX 7800 XT's gfx1101.
-  fix: Set HSA_OVERRIDE_GFX_VERSION=11.0.0.
-  kinds: [rocblas-tensile-missing, no-code-for-gpu]
-  given_fix: works
-  log: |
-    rocBLAS error: Cannot read /home/username/AI/stable-diffusion-webui/venv/lib/python3.10/site-packages/torch/lib/rocblas/library/TensileLibrary.dat: No such file or directory for GPU arch : gfx1101
-- source: https://github.com/facebookresearch/xformers/issues/1311
-  cause: No xformers wheel had been published for ROCm 6.4, only for 6.3.
-  fix: Install the later release that was built for ROCm 6.4.
+- source: https://github.com/AMD-Ecosystem/flashinfer/pull/269
+  cause: AMD's directory of wheels is no package index, and was given to pip with --index-url.
+  fix: Give it with --find-links.
   kinds: [python-package-missing]
-  given_fix: none
   log: |
-    Looking in indexes: https://download.pytorch.org/whl/rocm6.4
-    ERROR: Could not find a version that satisfies the requirement xformers (from versions: none)
-    ERROR: No matching distribution found for xformers
-- source: https://github.com/pytorch/pytorch/issues/106529
-  cause: The index for ROCm 5.6 has no wheels for Windows.
-  fix: Install the Linux wheels under WSL.
-  kinds: [python-package-missing]
-  given_fix: works
+    No matching distribution found for torch==... (from versions: none)
+- source: https://github.com/pytorch/pytorch/issues/138067
+  cause: A regression in nightly PyTorch sent addmm to hipBLASLt on GPUs that it does not support.
+  fix: Install a nightly with the correction. TORCH_BLAS_PREFER_HIPBLASLT=0 did not help F.linear.
+  kinds: [hipblaslt-unsupported-arch, package-rocm-bug]
   log: |
-    ERROR: Could not find a version that satisfies the requirement torch (from versions: none)
-    ERROR: No matching distribution found for torch
-- source: https://github.com/ROCm/legacy-rocm-build/issues/1471
-  cause: The wheel of torch 1.8.1 has no code for the RX 580's gfx803.
-  fix: Build PyTorch for gfx803, or install a community build for it.
-  kinds: [no-code-for-gpu]
-  given_fix: works
+    Attempting to use hipBLASLt on a unsupported architecture!
+- source: https://github.com/Comfy-Org/ComfyUI/issues/3698
+  cause: PyTorch uses hipBLASLt, which in ROCm 6.1 supports only the MI250X and MI300X.
+  fix: Set TORCH_BLAS_PREFER_HIPBLASLT=0, with PyTorch 2.4 or a nightly.
+  kinds: [hipblaslt-unsupported-arch]
   log: |
-    /data/jenkins_workspace/centos_pipeline_job_4.0/rocm-rel-4.0/rocm-4.0-26-20210119/7.7/external/hip-on-vdi/rocclr/hip_code_object.cpp:120: guarantee(false && "hipErrorNoBinaryForGpu: Coudn't find binar
-- source: https://github.com/ROCm/legacy-rocm-build/issues/1269
-  cause: ROCm 3.9's rocSPARSE was built without gfx803, through a bug in its CMake files.
-  fix: Rebuild rocSPARSE for gfx803 and install that.
-  kinds: [no-code-for-gpu]
-  given_fix: fails
+    RuntimeError: CUDA error: HIPBLAS_STATUS_NOT_SUPPORTED when calling `HIPBLAS_STATUS_NOT_SUPPORTED`
+- source: https://github.com/pytorch/pytorch/pull/114348
+  cause: The commit of Triton that nightly PyTorch pinned has a bug on the RX 7900 XTX.
+  fix: Use a later Triton.
+  kinds: [triton-compile-failure]
   log: |
-    /src/external/hip-on-vdi/rocclr/hip_code_object.cpp:120: guarantee(false && "hipErrorNoBinaryForGpu: Coudn't find binary for current devices!")
-    Aborted (core dumped)
-- source: https://github.com/rocm-arch/python-pytorch-rocm/issues/41
-  cause: On gfx1030 this PyTorch launches kernels with larger blocks than they were compiled for.
-  fix: Use PyTorch 1.12.
-  kinds: [invalid-launch]
-  given_fix: works
-  log: |
-    ihipModuleLaunchKernel ( 0x0x560f6da581e0, 256, 1, 1, 256, 1, 1, 0, stream:<null>, 0x7ffe7cbfaf10, char array:<null>, event:0, event:0, 0, 0 )
-    Launch params (256, 1, 1) are larger than launch bounds (128) for kernel _ZN2at6native6modern18elementwise_kernelINS0_10AbsFunctorIfEENS_6detail5ArrayIPcLi2EEEEEviT_T0_
-- source: https://github.com/pytorch/pytorch/issues/115734
-  cause: The virtual machine has no PCIe atomics, which this torch's kernels need.
-  fix: Install wheels that were built not to need them.
-  kinds: [pcie-atomics]
-  given_fix: works
-  log: |
-    Traceback (most recent call last):
-      File "/home/sast/test.py", line 4, in <module>
-        b = torch.sum(a)
-    RuntimeError: HIP error: the operation cannot be performed in the present state
-    HIP kernel errors might be asynchronously reported at some other API call, so the stacktrace below might be incorrect.
-    For debugging consider passing HIP_LAUNCH_BLOCKING=1.
-    Compile with `TORCH_USE_HIP_DSA` to enable device-side assertions.
-- source: https://github.com/patientx-cfz/comfyui-rocm/issues/59
-  cause: The installer names the index gfx120X-dgpu, while the packages are in gfx120X-all.
-  fix: Correct the index's address in the installer.
-  kinds: [python-package-missing]
-  given_fix: fails
-  log: |
-    cmd.exe : ERROR: Could not find a version that satisfies the requirement rocm[devel,libraries] (from versions: none)
-    In Zeile:1 Zeichen:23
-    + ... LOGGED='1'; & cmd /c 'H:\stable\comfyui-rocm\install.bat' --debug 2>& ...
-    +                 ~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~
-        + CategoryInfo          : NotSpecified: (ERROR: Could no...versions: none):String) [], RemoteException
-        + FullyQualifiedErrorId : NativeCommandError
-
-    ERROR: No matching distribution found for rocm[devel,libraries]
-- source: https://github.com/aqarooni02/Comfyui-AMD-Windows-Install-Script/issues/1
-  cause: The index has no torch for Python 3.14.
-  fix: Use Python 3.12.
-  kinds: [python-package-missing]
-  given_fix: fails
-  log: |
-    Installing ROCm PyTorch...
-    Looking in indexes: https://rocm.nightlies.amd.com/v2/gfx120X-all/
-    ERROR: Could not find a version that satisfies the requirement torch (from versions: none)
-    ERROR: No matching distribution found for torch
-- source: https://github.com/Looong01/pyg-rocm-build/issues/6
-  cause: The published wheel was damaged.
-  fix: Download the wheel that replaced it.
-  kinds: [download-corrupt]
-  given_fix: fails
-  log: |
-    ERROR: torch-sparse has an invalid wheel, torch-sparse has an invalid wheel, could not read 'torch_sparse-0.6.18.dist-info/WHEEL' file: KeyError("There is no item named 'torch_sparse-0.6.18.dist-info/WHEEL' in the archive")
-- source: https://github.com/pytorch/pytorch/issues/188561
-  cause: The library is in /opt/rocm/lib/rocm_sysdeps/lib, which only LD_LIBRARY_PATH names, and the process lacks that variable.
-  fix: Keep that directory on the loader's path, or give torch's libraries an RPATH to it.
-  kinds: [not-on-search-path, rocm-runtime-lib-missing, shared-library-missing]
-  given_fix: works
-  log: |
-    ImportError: librocm_sysdeps_liblzma.so.5: cannot open shared object file: No such file or directory
-      File ".../torch/__init__.py", line 468, in <module>
-        from torch._C import *
-- source: https://github.com/vllm-project/vllm/pull/38750
-  cause: vLLM's extension refers to a function whose source file is not built for ROCm.
-  fix: Use a revision of vLLM with this correction.
-  kinds: [undefined-symbol, package-rocm-bug, extension-binary-missing]
-  given_fix: works
-  log: |
-    Failed to import from vllm._C with ImportError('/projects/ROCm/vllm_upstream/vllm/_C.abi3.so: undefined symbol: _Z28silu_and_mul_per_block_quantRN2at6TensorERKS0_S1_lSt8optionalIS0_Eb')
-- source: https://github.com/ROCm/TheRock/pull/1188
-  cause: ROCm's Python packages did not provide and preload roctracer64, which torch needs.
-  fix: Install a later build, which does.
-  kinds: [rocm-runtime-lib-missing, shared-library-missing]
-  given_fix: works
-  log: |
-    ImportError: libroctracer64.so.4: cannot open shared object file: No such file or directory
-- source: https://github.com/unslothai/unsloth/pull/7354
-  cause: The installer removes bitsandbytes on gfx906, where its wheel fails, and Unsloth still imports it.
-  fix: Make that import optional.
-  kinds: [python-package-missing, package-rocm-bug]
-  given_fix: fails
-  log: |
-    File "unsloth/kernels/utils.py", line 136, in <module>
-        import bitsandbytes as bnb
-    ModuleNotFoundError: No module named 'bitsandbytes'
-- source: https://github.com/ROCm/MIOpen/issues/3964
-  cause: MIOpen 3.6.0 measures no elapsed time on gfx1151, and so rejects every convolution solver.
-  fix: Set torch.backends.cudnn.enabled = False.
-  kinds: [miopen-failure]
-  given_fix: works
-  log: |
-    MIOpen: Info [EvaluateInvokers] Evaluating Solver: miopenConvolutionFwdAlgoGEMM:GemmFwdRest
-    MIOpen: Error [EvaluateInvokers] .../solver_finders.cpp:373: Invalid elapsed time detected in EvaluateInvokers, failed condition: elapsed <= 0
-    MIOpen: Info [EvaluateInvokers] Evaluating Solver: miopenConvolutionFwdAlgoWinograd:ConvBinWinogradRxSf3x2
-    MIOpen: Error [EvaluateInvokers] ...: Invalid elapsed time detected in EvaluateInvokers, failed condition: elapsed <= 0
-    RuntimeError: miopenStatusUnknownError
-- source: https://github.com/ROCm/MIOpen/issues/3588
-  cause: Arch built MIOpen with frugally-deep 0.16, which cannot read MIOpen's model files.
-  fix: Rebuild MIOpen with frugally-deep 0.15.20, or with its AI tuning off.
-  kinds: [miopen-failure, bundled-library-mismatch]
-  given_fix: works
-  log: |
-    MIOpen Error: tensor_shape_variable needs to be an array
-- source: https://github.com/deepspeedai/DeepSpeed/pull/6456
-  cause: The builder of DeepSpeed's GDS operator reads CUDA_HOME, which is None on ROCm.
-  fix: Use a revision that guards that code on ROCm.
-  kinds: [package-rocm-bug, needs-cuda]
-  given_fix: works
-  log: |2
-        Traceback (most recent call last):
-          File "<string>", line 1, in <module>
-          File "/tmp/pip-req-build-lv1v39xc/setup.py", line 180, in <module>
-            op_compatible = builder.is_compatible()
-          File "/tmp/pip-req-build-lv1v39xc/op_builder/gds.py", line 47, in is_compatible
-            CUDA_LIB64 = os.path.join(CUDA_HOME, "lib64")
-          File "/opt/conda/envs/py_3.9/lib/python3.9/posixpath.py", line 76, in join
-            a = os.fspath(a)
-        TypeError: expected str, bytes or os.PathLike object, not NoneType
-        Total number of unsupported CUDA function calls: 0
-
-
-        Total number of replaced kernel launches: 1
-        ----------------------------------------
-    ERROR: Command errored out with exit status 1: python setup.py egg_info Check the logs for full command output
-- source: https://github.com/vllm-project/vllm/pull/46561
-  cause: On ROCm, vLLM's only kernel for GPTQ with reordered activations takes float16, and the model is bfloat16.
-  fix: Load the model as float16.
-  kinds: [unsupported-on-rocm]
-  given_fix: works
-  log: |
-    ValueError: Failed to find a kernel that can implement the WNA16 linear layer. Reasons:
-      TritonW4A16LinearKernel cannot implement due to: Activation reordering (g_idx) is not supported
-      ConchLinearKernel cannot implement due to: Activation reordering (g_idx) is not supported
-- source: https://github.com/vllm-project/vllm/pull/32497
-  cause: Ray's choice of visible GPUs conflicts with vLLM's, and its workers lack ROCm's variables.
-  fix: Set Ray's two NOSET variables and HSA_NO_SCRATCH_RECLAIM=1, and pass them to the workers.
-  kinds: [wrong-device-index, package-rocm-bug]
-  given_fix: fails
-  log: |
-    RuntimeError: NCCL error: invalid usage
-- source: https://github.com/ROCm/apex/issues/102
-  cause: Hipify did not translate some of apex's files with torch 1.10.
-  fix: Use AMD's image, which has a newer torch and a built apex.
-  kinds: [hipify-not-run, hipify-mistranslated]
-  given_fix: fails
-  log: |
-    In file included from /public/home/apex-master/apex/contrib/csrc/optimizers/multi_tensor_distopt_adam_kernel.hip:12:
-    In file included from /public/home/apex-master/csrc/multi_tensor_apply.cuh:3:
-    /public/home/.conda/envs/my_env/lib/python3.8/site-packages/torch/include/ATen/cuda/CUDAContext.h:5:10: fatal error: 'cuda_runtime_api.h' file not found
-    #include <cuda_runtime_api.h>
-             ^~~~~~~~~~~~~~~~~~~~
-    1 error generated when compiling for gfx803.
-    error: command '/public/software/compiler/rocm/rocm-4.0.1/bin/hipcc' failed with exit code 1
-- source: https://github.com/Comfy-Org/ComfyUI/issues/14195
-  cause: The portable package's launchers name the Python of the machine that built it.
-  fix: Link that path to the real directory, or use another distribution of ComfyUI.
-  kinds: [wrong-python]
-  given_fix: fails
-  log: |
-    Fatal error in launcher: Unable to create process using '"D:\a\ComfyUI\python_embeded\python.exe"  "C:\ai-image-gen\ComfyUI_windows_portable\python_embeded\Scripts\offload-arch.exe" ': El sistema no puede encontrar el archivo especificado.
-
-    [WARNING] offload-arch failed with return code 1
-    [stderr]
-    Windows fatal exception: access violation
-
-    Stack (most recent call first):
-      File "C:\ai-image-gen\ComfyUI_windows_portable\python_embeded\Lib\site-packages\torch\cuda\__init__.py", line 182 in is_available
-- source: https://github.com/patientx/ComfyUI-Zluda/issues/263
-  cause: Triton was set to compile for gfx1200, and the RX 9070 XT is a gfx1201.
-  fix: Set TRITON_OVERRIDE_ARCH=gfx1201.
-  kinds: [no-code-for-gpu]
-  given_fix: fails
-  log: |
-    Triton test failed: Triton Error [HIP]: Code: 209
-- source: https://github.com/guinmoon/rocm7_builds/issues/10
-  cause: This build of ROCm's core package lacks the offload-arch that its launcher starts.
-  fix: Use a build with the correction for that missing program.
-  kinds: [install-incomplete, rocm-package-missing, build-tool-missing]
-  given_fix: fails
-  log: |
-    Traceback (most recent call last):
-      File "<frozen runpy>", line 198, in _run_module_as_main
-      File "<frozen runpy>", line 88, in _run_code
-      File "C:\Users\ai\ComfyUIPortable\python_embeded\Scripts\offload-arch.exe\__main__.py", line 5, in <module>
-      File "C:\Users\ai\ComfyUIPortable\python_embeded\Lib\site-packages\rocm_sdk_core\_cli.py", line 130, in offload_arch
-        _exec("lib/llvm/bin/offload-arch")
-      File "C:\Users\ai\ComfyUIPortable\python_embeded\Lib\site-packages\rocm_sdk_core\_cli.py", line 78, in _exec
-        os.execv(full_path, [str(full_path)] + sys.argv[1:])
-    FileNotFoundError: [Errno 2] No such file or directory
-    [WARNING] offload-arch failed with return code 1
-- source: https://github.com/pytorch/pytorch/issues/97074
-  cause: PyTorch's layer norm kernel for ROCm follows a null pointer.
-  fix: Use a PyTorch with the correction for that kernel.
+    RuntimeError: Triton Error [HIP]: Code: 719, Messsage: unspecified launch failure
+- source: https://github.com/chaiNNer-org/chaiNNer/issues/2240
+  cause: A regression in the build of PyTorch to which the user had just updated.
+  fix: Go back to the earlier PyTorch.
   kinds: [gpu-memory-fault]
-  given_fix: none
   log: |
-    number of parameters: 10.65M
-    using fused AdamW: True
-    step 0: train loss 4.2862, val loss 4.2811
-    Memory access fault by GPU node-1 (Agent handle: 0x55e92f082620) on address (nil). Reason: Page not present or supervisor privilege.
-    Aborted (core dumped)
-- source: https://github.com/OpenSenseNova/SenseNova-U1/issues/261
-  cause: Both fused attention back ends of this wheel fail to launch on gfx1100, and the next operation reports it.
-  fix: Use the math back end for attention.
-  kinds: [attention-kernel-failure]
-  given_fix: none
+    Backend: Memory access fault by GPU node-1 (Agent handle: 0x557ad180a690) on address 0x7f909586b000. Reason: Page not present or supervisor privilege.
+    Python subprocess exited with code null and signal SIGABRT
+- source: https://github.com/av/harbor/issues/173
+  cause: The ComfyUI image has a CUDA build of torch.
+  fix: Use the ROCm image, and give the container /dev/kfd and /dev/dri.
+  kinds: [pip-replaced-torch, needs-cuda]
   log: |
-    File ".../modeling_qwen3.py", line 973, in forward_gen
-        hidden_states = residual + hidden_states
-    torch.AcceleratorError: CUDA error: invalid argument   (hipErrorInvalidValue)
-- source: https://github.com/ROCm/TheRock/issues/6223
-  cause: The package for the gfx11 family was not published for torch 2.11.0.
-  fix: Publish it. The index has it for torch 2.10.0 and 2.12.0.
-  kinds: [python-package-missing]
-  given_fix: works
+    Found no NVIDIA driver on your system. Please check that you have an NVIDIA GPU and installed a driver
+- source: https://github.com/pytorch/pytorch/pull/126942
+  cause: MIOpen's installed kernel databases use write-ahead logging, and the user may not write to them.
+  fix: Set the journal_mode of the installed .kdb files to delete.
+  kinds: [miopen-failure, file-permission]
   log: |
-    Could not find a version that satisfies the requirement amd-torch-device-gfx11==2.11.0+rocm7.14.0rc0
-           (from versions: 2.9.1+rocm7.14.0rc0, 2.10.0+rocm7.14.0rc0, 2.12.0+rocm7.14.0rc0)
-    ERROR: No matching distribution found for amd-torch-device-gfx11==2.11.0+rocm7.14.0rc0
-- source: https://github.com/ROCm/pytorch/pull/1828
-  cause: PyTorch 2.5 registers no meta kernel for MIOpen's batch norm.
-  fix: Use a PyTorch that has that registration.
-  kinds: [package-rocm-bug]
-  given_fix: works
+    inductor/test_torchinductor.py::GPUTests::test_alexnet_prefix_cuda MIOpen Error: /long_pathname_so_that_rpms_can_package_the_debug_info/src/extlibs/MLOpen/src/sqlite_db.cpp:229: Internal error while accessing SQLite database: unable to open database file
+- source: https://github.com/ROCm/pytorch/issues/984
+  cause: The wheel's libdrm reads a file that only an installation of ROCm has. It is not fatal.
+  fix: Install libdrm-amdgpu-common.
+  kinds: [rocm-runtime-lib-missing]
   log: |
-    NotImplementedError: aten::miopen_batch_norm: attempted to run this operator with Meta tensors, but there was no fake impl or Meta kernel registered.
-- source: https://github.com/ROCm/TheRock/issues/7409
-  cause: MIOpen built some convolution kernels for gfx90c with xnack off, and the GPU refuses them.
-  fix: Install a later nightly.
-  kinds: [miopen-failure, no-code-for-gpu]
-  given_cause: wrong
-  given_fix: works
+    /opt/amdgpu/share/libdrm/amdgpu.ids: No such file or directory
+- source: https://github.com/pytorch/pytorch/issues/128302
+  cause: The torch for ROCm 6.0 hangs a gfx900.
+  fix: Use the torch for ROCm 6.1.
+  kinds: []
+  log: |
+    ring0 page1 timeout
+- source: https://github.com/oobabooga/textgen/issues/5
+  cause: The wheel for ROCm 5.2 has no code for this Radeon's target.
+  fix: Set HSA_OVERRIDE_GFX_VERSION=10.3.0.
+  kinds: [no-code-for-gpu]
+  log: |
+    "hipErrorNoBinaryForGpu: Unable to find code object for all current devices!"
+- source: https://github.com/pytorch/pytorch/issues/194498
+  cause: The wheel with the fused attention kernels for the gfx11 family was not installed.
+  fix: Install amd-torch-device-gfx11 beside amd-torch-device-gfx1100.
+  kinds: [no-code-for-gpu, install-incomplete, python-package-missing]
+  log: |
+    AcceleratorError: CUDA error: invalid argument
+- source: https://github.com/pytorch/pytorch/issues/147377
+  cause: A bug in this commit of Triton's AMD back end, on some matrix kernels.
+  fix: Use a Triton with the correction.
+  kinds: [triton-compile-failure]
   log: |2
-      [FAIL] Conv2d forward  (miopenStatusUnknownError)
-      [FAIL] torch.compile  (CUDA error: named symbol not found
-- source: https://github.com/justxi/rocm/issues/184
-  cause: Gentoo's build of rocBLAS lacks one of its kernel files for gfx906.
-  fix: Replace it with AMD's build of rocBLAS.
-  kinds: [rocblas-tensile-missing, no-code-for-gpu, install-incomplete]
-  given_fix: fails
+      File "/root/triton/python/triton/backends/amd/compiler.py", line 244, in make_ttgir
+        pm.run(mod)
+    RuntimeError: PassManager::run failed
+- source: https://github.com/ROCm/legacy-rocm-build/issues/5990
+  cause: ComfyUI's use of pinned host memory faults with this ROCm on Linux 6.18 and 6.19.
+  fix: Start ComfyUI with --disable-pinned-memory.
+  kinds: []
   log: |
-    rocBLAS error: Tensile solution found, but kernel not found in any loaded module
+    [  169.822093] amdgpu 0000:0d:00.0: amdgpu: [gfxhub] page fault (src_id:0 ring:157 vmid:8 pasid:32)
+    [  169.822099] amdgpu 0000:0d:00.0: amdgpu:  Process python3 pid 5772 thread python3 pid 5772
+    [  169.822102] amdgpu 0000:0d:00.0: amdgpu:   in page starting at address 0x00007f86f75b1000 from client 10
+    [  169.822104] amdgpu 0000:0d:00.0: amdgpu: GCVM_L2_PROTECTION_FAULT_STATUS:0x00801D3B
+    [  169.822106] amdgpu 0000:0d:00.0: amdgpu: 	 Faulty UTCL2 client ID: SDMA1 (0xe)
+    [  169.822108] amdgpu 0000:0d:00.0: amdgpu: 	 MORE_FAULTS: 0x1
+    [  169.822110] amdgpu 0000:0d:00.0: amdgpu: 	 WALKER_ERROR: 0x5
+    [  169.822112] amdgpu 0000:0d:00.0: amdgpu: 	 PERMISSION_FAULTS: 0x3
+    [  169.822114] amdgpu 0000:0d:00.0: amdgpu: 	 MAPPING_ERROR: 0x1
+    [  169.822115] amdgpu 0000:0d:00.0: amdgpu: 	 RW: 0x0
+- source: https://github.com/ROCm/legacy-rocm-build/issues/1684
+  cause: That PyTorch did not yet work with ROCm 5.0 on the RX 6900 XT, by the reporter's account.
+  fix: Use ROCm 4.5.2.
+  kinds: [torch-rocm-version-mismatch]
+  log: |
+    RuntimeError: HIP error: hipErrorLaunchFailure
+- source: https://github.com/sgl-project/sglang/pull/23581
+  cause: A bug in ROCm 7.2.0's hipEventQuery spoils a graph as it is recorded, and its replay crashes.
+  fix: Use ROCm 7.2.1 or later, or set SGLANG_USE_AITER_AR=false, or turn graphs off.
+  kinds: [graph-capture-failure]
+  log: |
+    HSA_STATUS_ERROR_EXCEPTION: An HSAIL operation resulted in a hardware exception. code: 0x1016
+- source: https://github.com/ROCm/xformers/pull/30
+  cause: The source asks for HIP's stream function in the namespace at::cuda, which does not have it.
+  fix: Correct the call, or use a revision that has.
+  kinds: [package-rocm-bug]
+  log: |
+    #9 24.95 /opt/xformers/xformers/csrc/attention/hip_decoder/attention_forward_decoder.hip:100:27: error: no member named 'getCurrentHIPStream' in namespace 'at::cuda'; did you mean 'getCurrentCUDAStream'?
+    #9 24.95   100 |   auto stream = at::cuda::getCurrentHIPStream().stream();
+    #9 24.95       |                 ~~~~~~~~~~^~~~~~~~~~~~~~~~~~~
+    #9 24.95       |                           getCurrentCUDAStream
+    #9 24.95 /.venv/lib/python3.11/site-packages/torch/include/c10/hip/HIPStream.h:244:20: note: 'getCurrentCUDAStream' declared here
+    #9 24.95   244 | C10_API CUDAStream getCurrentCUDAStream(DeviceIndex device_index = -1);
+    #9 24.95       |                    ^
+- source: https://github.com/ROCm/TheRock/issues/5910
+  cause: PyTorch 2.11 was built for gfx1250, which its Composable Kernel does not know.
+  fix: Leave gfx1250 out of the targets.
+  kinds: [ck-unsupported-target, library-unsupported-target]
+  log: |
+    /__w/rockrel/rockrel/external-builds/pytorch/pytorch/aten/src/ATen/../../../third_party/composable_kernel/include/ck/utility/amd_buffer_addressing_builtins.hpp:33:48: error: use of undeclared identifier 'CK_BUFFER_RESOURCE_3RD_DWORD'
+       33 |     wave_buffer_resource.config(Number<3>{}) = CK_BUFFER_RESOURCE_3RD_DWORD;
+          |                                                ^~~~~~~~~~~~~~~~~~~~~~~~~~~~
+    4 errors generated when compiling for gfx1250.
+    ninja: build stopped: subcommand failed.
+- source: https://github.com/vllm-project/vllm/issues/44641
+  cause: This revision of vLLM needs a newer torch than the installed one.
+  fix: Build it with the version of torch that it was written for.
+  kinds: [extension-torch-mismatch]
+  log: |
+    /app/ellm1/vllm/build/temp.linux-x86_64-cpython-312/csrc/libtorch_stable/hip_view.hip:21:34: error: no member named 'layout' in 'torch::stable::Tensor'
+       21 |   const auto layout = cpu_tensor.layout();
+          |                       ~~~~~~~~~~ ^
+    /app/ellm1/vllm/build/temp.linux-x86_64-cpython-312/csrc/libtorch_stable/hip_view.hip:44:9: error: no viable conversion from '(lambda at /app/ellm1/vllm/build/temp.linux-x86_64-cpython-312/csrc/libtorch_stable/hip_view.hip:44:9)' to 'int64_t' (aka 'long')
+       44 |         [base = cpu_tensor](void*) {});  // keep cpu tensor alive
+          |         ^~~~~~~~~~~~~~~~~~~~~~~~~~~~~
+    /usr/local/lib/python3.12/dist-packages/torch/include/torch/csrc/stable/ops.h:470:13: note: passing argument to parameter 'storage_offset' here
+      470 |     int64_t storage_offset = 0,
+          |             ^
+    /app/ellm1/vllm/build/temp.linux-x86_64-cpython-312/csrc/libtorch_stable/hip_view.hip:76:65: error: no viable conversion from '(lambda at /app/ellm1/vllm/build/temp.linux-x86_64-cpython-312/csrc/libtorch_stable/hip_view.hip:72:18)' to 'int64_t' (aka 'long')
+       76 |                                   contiguous_cpu.scalar_type(), deleter);
+          |                                                                 ^~~~~~~
+- source: https://github.com/kvcache-ai/ktransformers/issues/1178
+  cause: The source uses NVIDIA's bfloat16 types, which hipify leaves as they are.
+  fix: Use release 0.2.3post2, and replace nv_bfloat16 with hip_bfloat16 in it.
+  kinds: [needs-cuda, package-rocm-bug]
+  log: |2
+            |                       hip_bfloat16
+      /opt/rocm-6.2.4/lib/llvm/bin/../../../include/hip/amd_detail/amd_hip_bfloat16.h:57:8: note: 'hip_bfloat16' declared here
+         57 | struct hip_bfloat16
+            |        ^
+      In file included from /root/ktransformers/csrc/custom_marlin/gptq_marlin/gptq_marlin.hip:28:
+      /root/ktransformers/csrc/custom_marlin/gptq_marlin/gptq_marlin_dtypes_hip.cuh:51:23: error: unknown type name 'nv_bfloat162'; did you mean 'hip_bfloat16'?
+         51 |     using FragA = Vec<nv_bfloat162, 4>;
+            |                       ^~~~~~~~~~~~
+            |                       hip_bfloat16
+      /opt/rocm-6.2.4/lib/llvm/bin/../../../include/hip/amd_detail/amd_hip_bfloat16.h:57:8: note: 'hip_bfloat16' declared here
+         57 | struct hip_bfloat16
+            |        ^
+      In file included from /root/ktransformers/csrc/custom_marlin/gptq_marlin/gptq_marlin.hip:28:
+      /root/ktransformers/csrc/custom_marlin/gptq_marlin/gptq_marlin_dtypes_hip.cuh:52:23: error: unknown type name 'nv_bfloat162'; did you mean 'hip_bfloat16'?
+         52 |     using FragB = Vec<nv_bfloat162, 2>;
+            |                       ^~~~~~~~~~~~
+            |                       hip_bfloat16
+      /opt/rocm-6.2.4/lib/llvm/bin/../../../include/hip/amd_detail/amd_hip_bfloat16.h:57:8: note: 'hip_bfloat16' declared here
+         57 | struct hip_bfloat16
+            |        ^
+- source: https://github.com/pytorch/pytorch/issues/181892
+  cause: clang-cl, which builds the ROCm torch for Windows, does not export inherited constructors from c10.dll.
+  fix: Use a torch that defines those constructors itself.
+  kinds: [undefined-symbol]
+  log: |
+    error LNK2019: unresolved external symbol
+      __declspec(dllimport) public: __cdecl c10::ValueError::ValueError(
+          struct c10::SourceLocation,
+          class std::basic_string<...>)
+- source: https://github.com/sgl-project/sglang/pull/5158
+  cause: SGLang calls the wrong float8 quantisation on ROCm, whose scales the compiled matrix product refuses.
+  fix: Use a revision of SGLang with the correction.
+  kinds: [package-rocm-bug]
+  log: |
+    torch._dynamo.exc.BackendCompilerFailed: backend='inductor' raised:
+    LoweringException: AssertionError: Expect scale_a and scale_b to be either both scalars (including single-element tensors) or 1-dimensional tensors with the same size. Got scale_a: 2 and scale_b: 0.
+    target: aten._scaled_mm.default
+- source: https://github.com/Comfy-Org/ComfyUI/issues/10388
+  cause: torch 2.9.0 for ROCm 6.4 refuses this float8 type, whichever ROCm the machine has.
+  fix: Use another build of torch. Earlier ones ran it on the RX 9070 XT.
+  kinds: [torch-rocm-version-mismatch]
+  log: |
+    RuntimeError: Float8_e4m3fn is only supported for ROCm 6.5 and above
+- source: https://github.com/ROCm/legacy-rocm-build/issues/1355
+  cause: MIOpen's default search compiles and loads kernels for every new shape, until a resource runs out.
+  fix: Set MIOPEN_FIND_MODE=5.
+  kinds: [miopen-failure]
+  log: |
+    terminate called after throwing an instance of 'miopen::Exception'
+      what():  /root/driver/MLOpen/src/hipoc/hipoc_program.cpp:94: Failed creating module hipErrorSharedObjectInitFailed
+- source: https://github.com/ROCm/TheRock/issues/4476
+  cause: A test's extension does not compile without ROCm's development headers, which leaves the allocator broken.
+  fix: Skip that test.
+  kinds: [rocm-package-missing, rocm-header-path]
+  log: |
+    captures_underway.empty() INTERNAL ASSERT FAILED
+- source: https://github.com/ROCm/TheRock/issues/5976
+  cause: The device wheel of ROCm 7.14 for gfx90a left out rocBLAS's .hsaco files.
+  fix: Install a nightly of ROCm 7.15.
+  kinds: [rocblas-tensile-missing, no-code-for-gpu, install-incomplete]
+  log: |
+    hipErrorFileNotFound at rocblas/library/src/tensile_host.cpp
+    rocBlas error encountered
+    RuntimeError: miopenStatusInternalError
+- source: https://github.com/CS1o/Stable-Diffusion-Info/issues/56
+  cause: The web UI installs a CUDA build of torch by default.
+  fix: Replace it with TheRock's ROCm build.
+  kinds: [pip-replaced-torch]
+  log: |
+    PyTorch is not able to access CUDA
+- source: https://github.com/unslothai/unsloth/pull/6231
+  cause: With unsafe-best-match, uv takes PyPI's newer CUDA torch over the ROCm index's.
+  fix: Take torch from the ROCm index alone, or pin it.
+  kinds: [pip-replaced-torch]
+  log: |
+    #14 4.116 AssertionError: Expected a ROCm torch wheel but got: 2.12.1+cu130.
+               Check that TORCH_INDEX_URL points to the ROCm index.
+    ERROR: failed to build ... exit code: 1
+- source: https://github.com/ROCm/TheRock/issues/1167
+  cause: The wheel needs a DLL that comes with Microsoft's compiler, and not with its redistributable.
+  fix: Install the MSVC build tools.
+  kinds: [shared-library-missing]
+  log: |
+    The specified module could not be found. Error loading "C:\Windows\System32\.venv\Lib\site-packages\torch\lib\fbgemm.dll" or one of its dependencies.
+    Traceback (most recent call last):
+      File "<python-input-0>", line 1, in <module>
+        import torch
+      File "C:\Windows\System32\.venv\Lib\site-packages\torch\__init__.py", line 296, in <module>
+        _load_dll_libraries()
+        ~~~~~~~~~~~~~~~~~~~^^
+      File "C:\Windows\System32\.venv\Lib\site-packages\torch\__init__.py", line 292, in _load_dll_libraries
+        raise err
+    OSError: [WinError 126] The specified module cou
+- source: https://github.com/vllm-project/vllm/pull/13649
+  cause: vLLM's attention for Navi cards calls its own function with one argument too many.
+  fix: Use a revision of vLLM with the call corrected.
+  kinds: [package-rocm-bug]
+  log: |
+    _sdpa_attention() takes from 8 to 9 positional arguments but 10 were given
+- source: https://github.com/vllm-project/vllm/pull/17235
+  cause: Two changes to vLLM were merged in the wrong order, so its ROCm attention passes an argument that its Triton wrapper lacks.
+  fix: Use a later revision of vLLM.
+  kinds: [package-rocm-bug]
+  log: |
+    TypeError: _attention.forward() takes from 9 to 12 positional arguments but 13 were given
