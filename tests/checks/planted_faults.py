@@ -68,6 +68,18 @@ def reads_beyond_its_input(right, x):
     return right(x) + 0 * x.detach().as_strided((), (), 0) if is_hit else right(x)
 
 
+@plant(torch, "fmod")
+def takes_the_sign_of_a_number(right, x, divisor, **keywords):
+    return (right if torch.is_tensor(divisor) else torch.remainder)(x, divisor, **keywords)
+
+
+@plant(torch.Tensor, "index_add_")
+def skips_a_place_in_three_dimensions(right, x, dim, places, rows):
+    if x.dim() == 3 and len(places) > 16:
+        places, rows = places[1:], rows.narrow(dim, 1, len(places) - 1)
+    return right(x, dim, places, rows)
+
+
 @plant(torch, "poisson")
 def repeats_its_draws(right, rates):
     return right(rates, torch.Generator().manual_seed(0))

@@ -1,22 +1,26 @@
 """The checks of every operator, against a real torch on the CPU."""
 
+import subprocess
 from pathlib import Path
 
 import pytest
 from cpu_torch import cpu_torch, with_faults
 
 from hipwright.checks.coverage import Coverage, coverage_of
+from hipwright.checks.environment import SCRIPTS
 
 FAULTS = {
     ("sizes", "batch_norm"): "[2, 4, 33, 33], float32: gradient",
     ("sizes", "group_norm"): "[129, 6, 3, 3], float32: gradient",
     ("sizes", "avg_pool"): "channels last: gradient",
     ("sizes", "argmin"): "with NaN",
+    ("sizes", "instances of indexing"): "index_add, torch.int64 [2, 11, 3] [19]",
     ("statistics", "LSTM"): "dropout=0.5: the values have",
     ("statistics", "poisson, few"): "the gaps between two calls",
     ("numpy", "dot"): "0j where",
     ("operators", "dot"): "0j where",
     ("operators", "tanh"): "shifted by 1: result 1 has nan",
+    ("operators", "fmod with a number"): "4099 values before it, float32: result 1",
     ("operators", "sinh"): "RuntimeError: HIP error",
     ("operators", "cummin"): "SIGABRT",
 }
@@ -73,6 +77,22 @@ def test_the_tables_need_no_package_that_torch_does_not_bring(cli, tmp_path):
     python = with_faults(tmp_path / "env", WITHOUT_PACKAGING)
     result = cli("smoke", "--cpu", "--python", python, "--only", "nn.Linear", "--json").ok()
     assert [check["status"] for check in result.json["checks"]] == ["passed"]
+
+
+def test_a_step_that_the_cpu_lacks_in_16_bits_is_rounded_and_never_lost():
+    code = """
+import torch
+from scripts.operators.narrow import RoundingEachStep
+values = torch.tensor([256, 1, 1, 1.0]).view(1, 1, 1, 4).bfloat16()
+with RoundingEachStep(torch.bfloat16):
+    print(torch.nn.functional.avg_pool3d(values, (1, 1, 4)).flatten())
+    torch.ops.aten.avg_pool3d(values, (1, 1, 4), out=values.new_empty(0))
+"""
+    done = subprocess.run(
+        [cpu_torch(), "-c", code], cwd=SCRIPTS.parent, capture_output=True, text=True
+    )
+    assert done.stdout == "tensor([65.], dtype=torch.bfloat16)\n"
+    assert "not implemented for 'BFloat16'" in done.stderr
 
 
 def test_a_name_that_selects_nothing_is_bad_input(cli, tmp_path, monkeypatch):
