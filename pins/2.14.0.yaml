@@ -53,6 +53,7 @@ corrections_where_found:
   - int8-product-by-rocblas
   - keep-float64-digits
   - launch-under-2-32-threads
+  - nonzero-static-of-nothing
   - split-rms-norm-launches-too
   - layer-norm-with-bias-alone
   - max-pool-index-of-minus-infinity-2.7

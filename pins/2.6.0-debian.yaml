@@ -82,6 +82,7 @@ patches:
   - layer-norm-with-bias-alone
   - max-pool-index-of-minus-infinity
   - nearest-gradient-follows-forward
+  - nonzero-static-of-nothing
   - offsets-past-2-31
   - pad-avg-pool-channels-last-gradient
   - read-any-nonzero-byte-as-true

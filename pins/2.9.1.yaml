@@ -95,6 +95,7 @@ corrections_where_found:
   - exact-integer-linspace
   - foreach-max-of-minus-infinity
   - no-miopen-conv-relu-fusion
+  - nonzero-static-of-nothing
   - offsets-past-2-31
   - resampling-gradient-sums-in-float
   - softmax-of-unaligned-short-rows

@@ -5,9 +5,12 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from .. import card
-from .case import Claim, Scope, Unit
+from . import torch
+from .case import Case, Claim, Scope, Unit
+from .inputs import call
 from .judge import NotComparable
 from .known import by_name
 
@@ -72,5 +75,13 @@ def _large_launches(scope: Scope) -> Iterator[Claim]:
     yield Claim("over 2**32 threads", launches)
 
 
+def _nonzero_static_edges(_: Scope) -> Iterator[Case]:
+    def resized(tensor: Any) -> Any:
+        return torch.nonzero_static(tensor, size=3, out=tensor.new_empty(0, dtype=torch.long))
+
+    yield call("into a resized tensor", resized, torch.eye(2))
+    yield call("of nothing", torch.nonzero_static, torch.ones(5, 0), size=3, fill_value=7)
+
+
 def units() -> dict[str, Unit]:
-    return by_name(_bad_index, _large_launches)
+    return by_name(_bad_index, _large_launches, _nonzero_static_edges)
