@@ -19,14 +19,14 @@ def wheels_for(home, target):
 
 
 @pytest.fixture(params=["gfx906", "gfx803"])
-def target(request, real_home):
+def card(request, real_home):
     if not wheels_for(real_home, request.param):
         pytest.skip(f"no wheel was built for {request.param}")
     return request.param
 
 
-def train(target, seed, **variables):
-    run = [*HIPWRIGHT, "run", "--gfx", target, "--simulate", f"{target},{target}", "--"]
+def train(card, seed, **variables):
+    run = [*HIPWRIGHT, "run", "--gfx", card, "--simulate", f"{card},{card}", "--"]
     torchrun = ["torchrun", "--standalone", "--nproc-per-node", "2", SCRIPT.name, str(seed)]
     done = subprocess.run(
         run + torchrun,
@@ -40,18 +40,18 @@ def train(target, seed, **variables):
 
 
 @pytest.mark.parametrize("seed", range(RUNS))
-def test_ddp_on_two_cards_has_the_losses_of_one_process(target, seed):
-    assert sorted(train(target, seed)) == RESULTS
+def test_ddp_on_two_cards_has_the_losses_of_one_process(card, seed):
+    assert sorted(train(card, seed)) == RESULTS
 
 
-def test_ddp_works_through_sockets_where_memory_cannot_be_shared(target):
-    lines = train(target, 0, NCCL_SHM_DISABLE="1", NCCL_DEBUG="INFO")
+def test_ddp_works_through_sockets_where_memory_cannot_be_shared(card):
+    lines = train(card, 0, NCCL_SHM_DISABLE="1", NCCL_DEBUG="INFO")
     assert any("via NET/Socket" in line for line in lines)
     assert set(RESULTS) <= set(lines)
 
 
-def test_the_checks_of_rccl_and_of_the_profiler_are_not_left_out(cli, real_home, target):
-    wheel = max(wheels_for(real_home, target), key=lambda path: path.stat().st_mtime)
-    flags = ("--wheel", wheel, "--simulate", f"{target},{target}", "--json")
+def test_the_checks_of_rccl_and_of_the_profiler_are_not_left_out(cli, real_home, card):
+    wheel = max(wheels_for(real_home, card), key=lambda path: path.stat().st_mtime)
+    flags = ("--wheel", wheel, "--simulate", f"{card},{card}", "--json")
     checks = cli("smoke", *flags, "--only", "rccl", "--only", "profiler").ok().json["checks"]
     assert [(check["status"], check["compared"]) for check in checks] == [("passed", 8)] * 2
