@@ -168,6 +168,7 @@ def _integer_ranges(_: Scope) -> Iterator[Case]:
         (torch.linspace, (3, -3, 10), [3, 2, 1, 1, 0, 0, -1, -1, -2, -3]),
         (torch.linspace, (1, 2**40 + 1, 5), np.arange(5) * 2**38 + 1),
         (torch.logspace, (0, 15, 16), 10 ** np.arange(16)),
+        (torch.logspace, (0, 30, 31, 3), 3 ** np.arange(31)),
     ):
         label, values = f"{function.__name__}{arguments}", partial(spaced, function, arguments)
         yield from known_on_both(label, values, right, whole(1, 1))
