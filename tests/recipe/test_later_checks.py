@@ -14,6 +14,7 @@ from unittest import mock
 torch = mock.MagicMock(__version__=sys.argv[1])
 torch.arange.return_value.__lt__.return_value = True
 sys.modules.update(torch=torch, numpy=mock.MagicMock())
+sys.modules["torch.utils._python_dispatch"] = mock.Mock(TorchDispatchMode=object)
 from hipwright.checks.scripts.operators import case, compiling, judge
 
 for unit in (compiling.with_triton() | compiling.extensions()).values():
