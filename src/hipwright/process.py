@@ -1,6 +1,5 @@
 """The one way to run a program: an argument list, watched so that nothing outlives hipwright."""
 
-import json
 import os
 import shlex
 import shutil
@@ -82,7 +81,7 @@ def _started(command: Command, errors: int) -> Iterator[tuple["subprocess.Popen[
         open(alive, "w") as lifeline,
         _input_of(command) as stdin,
         subprocess.Popen(
-            [*watcher, json.dumps(list(command.cleanup)), *command.argv],
+            [*watcher, str(len(command.cleanup)), *command.cleanup, *command.argv],
             env=command.environment,
             cwd=command.cwd,
             stdin=stdin,

@@ -1,21 +1,20 @@
 """Run a command, and end it and all below it once a pipe closes.
 
-Usage: ``watcher.py PIPE CLEANUP_JSON COMMAND...``
+Usage: ``watcher.py PIPE WORDS_OF_CLEANUP CLEANUP... COMMAND...``
 
 The pipe closes when hipwright ends in any way, `kill -9` included. A process group would not do,
 because ninja starts each job in a group of its own.
+
+This starts once for every command, and importing subprocess, json and glob would double its cost.
 """
 
-import contextlib
 import ctypes
-import glob
-import json
 import os
 import select
 import signal
-import subprocess
 import sys
 import time
+from collections.abc import Sequence
 
 PR_SET_CHILD_SUBREAPER = 36
 GRACE_SECONDS = 2
@@ -24,11 +23,14 @@ CANNOT_RUN = 127
 
 def descendants() -> "list[int]":
     parents = {}
-    for path in glob.glob("/proc/[0-9]*/stat"):
-        with contextlib.suppress(OSError), open(path, "rb") as stream:
-            state, parent = stream.read().rpartition(b")")[2].split()[:2]
-            if state != b"Z":
-                parents[int(path.split("/")[2])] = int(parent)
+    for name in filter(str.isdigit, os.listdir("/proc")):
+        try:
+            with open("/proc/" + name + "/stat", "rb") as stream:
+                state, parent = stream.read().rpartition(b")")[2].split()[:2]
+        except OSError:
+            continue
+        if state != b"Z":
+            parents[int(name)] = int(parent)
     found = [os.getpid()]
     for process in found:
         found.extend(child for child, parent in parents.items() if parent == process)
@@ -37,8 +39,10 @@ def descendants() -> "list[int]":
 
 def send(number: int) -> None:
     for process in descendants():
-        with contextlib.suppress(OSError):
+        try:
             os.kill(process, number)
+        except OSError:
+            continue
 
 
 def end_tree() -> None:
@@ -54,6 +58,15 @@ def end_tree() -> None:
         time.sleep(0.05)
 
 
+def start(command: "list[str]", redirections: "Sequence[tuple[object, ...]]" = ()) -> int:
+    """Start a program with none of this process's locks and pipes, and return its process id."""
+    others = [int(name) for name in os.listdir("/proc/self/fd") if int(name) > 2]
+    actions = [*redirections, *((os.POSIX_SPAWN_CLOSE, other) for other in others)]
+    # Python ignores these signals, and a program would inherit that.
+    ignored = (signal.SIGPIPE, signal.SIGXFSZ)
+    return os.posix_spawnp(command[0], command, os.environ, file_actions=actions, setsigdef=ignored)
+
+
 def main(pipe: int, cleanup: "list[str]", command: "list[str]") -> int:
     # A signal to hipwright's group must not end the watcher. In a session of its own, it would
     # get a share of the CPU of its own, whatever `nice` says.
@@ -66,21 +79,27 @@ def main(pipe: int, cleanup: "list[str]", command: "list[str]") -> int:
     signal.signal(signal.SIGCHLD, lambda *_: None)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        child = subprocess.Popen(command)
+        child = start(command)
     except OSError as error:
         sys.stderr.write("error: cannot run {}: {}\n".format(command[0], error.strerror))
         return CANNOT_RUN
-    while child.poll() is None:
+    while True:
+        ended, status = os.waitpid(child, os.WNOHANG)
+        if ended:
+            break
         if pipe in select.select([pipe, child_ended], [], [])[0]:
             if cleanup:
-                subprocess.call(cleanup, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+                silent = [(os.POSIX_SPAWN_OPEN, out, os.devnull, os.O_WRONLY, 0) for out in (1, 2)]
+                os.waitpid(start(cleanup, silent), 0)
             end_tree()
             return 128 + signal.SIGINT
         os.read(child_ended, 4096)
-    if child.returncode < 0 and not cleanup:
+    code = os.waitstatus_to_exitcode(status)
+    if code < 0 and not cleanup:
         end_tree()
-    return child.returncode if child.returncode >= 0 else 128 - child.returncode
+    return code if code >= 0 else 128 - code
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]), json.loads(sys.argv[2]), sys.argv[3:]))
+    cleanup_end = 3 + int(sys.argv[2])
+    sys.exit(main(int(sys.argv[1]), sys.argv[3:cleanup_end], sys.argv[cleanup_end:]))
