@@ -6,7 +6,7 @@ torch: ">=1.8"
 source:
   sdist: torch_scatter-2.1.2.tar.gz
   sha256: 69b3aa435f2424ac6a1bfb6ff702da6eb73b33ca0db38fb26989c74159258e47
-patches: [torch-scatter-by-ninja]
+patches: [torch-scatter-by-ninja, torch-scatter-shuffles-halves]
 environment:
   FORCE_CUDA: "1"
   # Its GPU libraries hold the CPU's code too, and it loads no others if they are there.
