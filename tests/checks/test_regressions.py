@@ -13,6 +13,7 @@ FAULTS_OF_THE_STOCK_CPU = {
     "half_mean_of_many_losses",
     "half_rms_norm_eps",
     "half_truncated_quotient",
+    "integer_ranges",
     "nearest_gradient",
     "randint_large_range",
     "singular_det_gradient",

@@ -148,7 +148,8 @@ def _on_cpu(case: Case, wide: bool) -> Results | None:
 
 
 def _on_cpu_in_same_dtype(case: Case) -> Results | None:
-    if own := _on_cpu(case, wide=False):
+    own = _on_cpu(case, wide=False)
+    if own or case.dtype not in (torch.float16, torch.bfloat16, torch.complex32):
         return own
     with RoundingEachStep(case.dtype):
         return _on_cpu(case, wide=False)

@@ -165,6 +165,7 @@ def _integer_ranges(_: Scope) -> Iterator[Case]:
 
     for function, arguments, right in (
         (torch.linspace, (0, 2, 99), np.arange(99) // 49),
+        (torch.linspace, (0, 2, 151), np.arange(151) // 75),
         (torch.linspace, (3, -3, 10), [3, 2, 1, 1, 0, 0, -1, -1, -2, -3]),
         (torch.linspace, (1, 2**40 + 1, 5), np.arange(5) * 2**38 + 1),
         (torch.logspace, (0, 15, 16), 10 ** np.arange(16)),
