@@ -8,7 +8,7 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from hipwright import process
+from hipwright.compile.cmake_cache import Entries, read_cache
 from hipwright.compile.compilers import Compilers
 from hipwright.compile.directory import BuildDirectory
 from hipwright.compile.graph import Compilation, Edge, Graph, escape, unescape
@@ -23,7 +23,7 @@ GENERATED = "hipwright-generated"
 """A ninja target: all files that objects wait for."""
 _FIRST_COMPILER_WITH_MOLD = Version("12.1")
 _HIPCONFIG_CALL = re.compile(
-    r"^execute_process\(COMMAND \$\{HIP_HIPCONFIG_EXECUTABLE\} (\S+) OUTPUT_VARIABLE (\w+) .*", re.M
+    r"^execute_process\(COMMAND \$\{HIP_HIPCONFIG_EXECUTABLE\} \S+ OUTPUT_VARIABLE (\w+) .*", re.M
 )
 _STEP = "execute_process(COMMAND ${ARGN} RESULT_VARIABLE HIP_result)"
 _LISTS_HEADERS = '"${status}" MATCHES "[.]depend"'
@@ -60,17 +60,18 @@ def _skipping_steps(script: str, condition: str) -> str:
     return script.replace(_STEP, guarded)
 
 
-def _without_repeated_work(script: str, hipconfig: Callable[[str, str], str]) -> str:
+def _without_repeated_work(script: str, cached: Entries) -> str:
     """Shorten one of FindHIP's scripts.
 
-    For each file, FindHIP asks hipconfig three things and runs the preprocessor once more.
+    For each file, FindHIP runs the preprocessor once more, and asks hipconfig three things that
+    CMake's cache holds under the same names.
     """
-    program = re.search(r'^set\(HIP_HIPCONFIG_EXECUTABLE "(.*)"\)', script, re.M)
-    if program:
-        script = _HIPCONFIG_CALL.sub(
-            lambda found: f"set({found[2]} {_cmake_text(hipconfig(program[1], found[1]))})", script
-        )
-    return _skipping_steps(script, _LISTS_HEADERS)
+
+    def answered(call: re.Match[str]) -> str:
+        name = call[1]
+        return f"set({name} {_cmake_text(cached[name].value)})" if name in cached else call[0]
+
+    return _skipping_steps(_HIPCONFIG_CALL.sub(answered, script), _LISTS_HEADERS)
 
 
 def _launch_find_hip(
@@ -111,13 +112,11 @@ def adapt_graph(directory: BuildDirectory, compilers: Compilers, graph: Graph) -
     def generated_behind(targets: tuple[str, ...]) -> list[str]:
         return [edge.outputs[""][0] for edge in graph.generators_behind(list(targets))]
 
-    @cache
-    def hipconfig(program: str, flag: str) -> str:
-        return process.capture(directory.view.command(program, flag)).text.strip()
+    cached = read_cache(directory.folders)
 
     def shorten(script: str) -> str:
         if compilers.speedups:
-            return _without_repeated_work(script, hipconfig)
+            return _without_repeated_work(script, cached)
         return _skipping_steps(script, _LISTS_THEM_EARLY)
 
     can_use_mold = (

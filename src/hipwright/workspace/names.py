@@ -50,6 +50,7 @@ class Stored(Enum):
     PYTHON_PACKAGES = ("toolchains", "packages-{}")
     CONDA_PYTHON = ("toolchains", "conda-python-{}")
     SIMULATOR = ("toolchains", "simulator-{}")
+    JOURNAL_LIBRARY = ("toolchains", "journal-{}")
     RUNTIME_WHEEL = ("toolchains", "runtime-{}")
     GUARD = ("toolchains", "guard-{}")
 

@@ -1,15 +1,15 @@
 """Whether CMake did what the pin asks. It drops a feature or ignores a typo, and exits 0."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from hipwright.compile.cmake_cache import read_cache, read_entries
 from hipwright.compile.directory import BuildDirectory
 from hipwright.errors import BuildFailed, nearest
-from hipwright.files import remove, text_of, write_text
+from hipwright.files import remove, write_text
 from hipwright.pipeline.switches import (
     OFF,
     SWITCH,
@@ -66,23 +66,14 @@ def reporting_flags(directory: BuildDirectory, pin: Pin) -> list[str]:
     return [] if is_taken else [f"-DCMAKE_PROJECT_INCLUDE={inside(script)}"]
 
 
-def _entries(file: Path) -> dict[str, tuple[str, str]]:
-    text = text_of(file.read_bytes()) if file.exists() else ""
-    return {n: (kind, value) for n, kind, value in re.findall(r"^(\w+):(\w+)=(.*)", text, re.M)}
-
-
-def _cache(folders: Folders) -> dict[str, tuple[str, str]]:
-    return _entries(folders.build / "CMakeCache.txt")
-
-
 def _final_values(folders: Folders) -> dict[str, bool]:
-    entries = _cache(folders) | _entries(_report(folders))
+    entries = read_cache(folders) | read_entries(_report(folders))
     return {name: not OFF.fullmatch(value) for name, (_, value) in entries.items()}
 
 
 def find_mismatches(folders: Folders, pin: Pin, files: Iterable[str]) -> list[Mismatch]:
     """The pin's switches that did not come out as it asks. `files` are the tree's."""
-    asked, cache, final = switches_of(pin), _cache(folders), _final_values(folders)
+    asked, cache, final = switches_of(pin), read_cache(folders), _final_values(folders)
     # option() makes an entry a BOOL. A switch that has none may still be read, by setup.py too.
     undeclared = {name for name in asked if cache.get(name, ("", ""))[0] != "BOOL"}
     known = words_in_build_files(folders.tree, files) if undeclared else set()
