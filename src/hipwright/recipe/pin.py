@@ -215,7 +215,7 @@ def _load_built_packages(additions: object, named_in: Path) -> None:
         return
     for addition in additions:
         if isinstance(addition, dict) and isinstance(addition.get("build"), list):
-            files = [BUILT_PACKAGES.find(str(name), named_in) for name in addition["build"]]
+            files = BUILT_PACKAGES.find_all(addition["build"], named_in)
             addition["build"] = [validate(BuiltPackage, read_mapping(file), file) for file in files]
 
 
@@ -237,14 +237,14 @@ def _resolve_references(content: Document, path: Path) -> None:
     locate_source(content.get("source"), path)
     for key in ("patches", "extra_patches", *_CORRECTIONS):
         if isinstance(content.get(key), list):
-            content[key] = [PATCHES.find(str(reference), path) for reference in content[key]]
+            content[key] = PATCHES.find_all(content[key], path)
     if isinstance(companions := content.get("companions"), dict):
         content["companions"] = {
             name: recipe and COMPANIONS.find(str(recipe), path)
             for name, recipe in companions.items()
         }
     if isinstance(content.get("needs"), list):
-        content["needs"] = [COMPANIONS.find(str(reference), path) for reference in content["needs"]]
+        content["needs"] = COMPANIONS.find_all(content["needs"], path)
     toolchain = content.get("toolchain")
     if isinstance(toolchain, str):
         content["toolchain"] = load_toolchain(toolchain, path)

@@ -1,6 +1,8 @@
 """Reading a YAML file into a model, with errors that name the file, the key and the cause."""
 
 import re
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -99,11 +101,17 @@ def _invisible_cause(data: bytes) -> str:
     return ""
 
 
+@lru_cache(maxsize=256)
+def _parsed(data: bytes) -> object:
+    """Choosing among pins reads the same parents and toolchains many times."""
+    return yaml.load(data, _TextLoader)
+
+
 def read_mapping(path: Path) -> Document:
     """A file's top-level keys. A key with no value counts as left out."""
     data = read_limited(path)
     try:
-        content = yaml.load(data, _TextLoader)
+        content = deepcopy(_parsed(data))
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         problem = " ".join(filter(None, (error.context, error.problem)))
