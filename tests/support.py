@@ -29,12 +29,16 @@ default_ulimits = ["nofile=1024:1024", "nproc=1024:1024"]
 [engine]
 runtime = "runc"
 """
-# clang takes several seconds over this, and is then done: long enough to be caught at it.
+# clang's first pass takes seconds over this, and is then done: long enough to be caught at it.
 SLOW = """#include <cuda_runtime.h>
 constexpr long spin(long n) { long sum = 0; for (long i = 0; i < n; i++) sum += i % 7; return sum; }
 template <int N> constexpr long many = spin(40000 + N) + many<N - 1>;
 template <> constexpr long many<0> = 0;
-__global__ void slow(long* p) { *p = many<12>; }
+__global__ void slow(long* p) {
+#ifdef __HIP_DEVICE_COMPILE__
+  *p = many<12>;
+#endif
+}
 """
 
 

@@ -77,11 +77,16 @@ def test_a_companion_is_built_for_the_same_target_and_needs_that_very_torch(buil
 
 
 @pytest.mark.rocm
-def test_a_companion_misses_the_cache_on_what_hipcc_takes_from_variables(build, recipe):
-    build("--with", recipe()).ok()
-    other = build("--with", recipe(), gfx="gfx803").ok()
-    assert other.json["builds"][0]["companions"][0]["checked"]["code_objects"] == {"gfx803": 1}
-    flagged = build("--with", recipe(environment={"HIPCC_COMPILE_FLAGS_APPEND": "-O1"})).ok()
+@pytest.mark.usefixtures("warm_cache")
+def test_a_companion_misses_the_cache_on_what_hipcc_takes_from_variables(build, cli, recipe):
+    def packaged(gfx, **keys):
+        return build("--with", recipe(**keys), "--until", "package", gfx=gfx).ok()
+
+    packaged("gfx906")
+    _, other = packaged("gfx803").json["wheels"]
+    found = cli("verify", "--wheel", other, "--gfx", "gfx803", "--json").ok().json
+    assert found["code_objects"] == {"gfx803": 1}
+    flagged = packaged("gfx906", environment={"HIPCC_COMPILE_FLAGS_APPEND": "-O1"})
     assert flagged.jobs["k.hip"] is False
     assert flagged.jobs["m.c"] is True
 

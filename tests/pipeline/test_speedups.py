@@ -92,6 +92,7 @@ def hip_objects(result):
     return [Path(path) for path in result.json["objects"] if path.endswith(".hip.o")]
 
 
+@pytest.mark.usefixtures("warm_cache")
 def test_the_benchmark_runs_and_compares_the_products(build, project):
     build("--until", "package").ok()
     flags = ["--pin", project.pin(TEST_TOOLCHAIN), "--sample", "1"]

@@ -15,7 +15,8 @@ print(open("/sys/class/kfd/kfd/topology/nodes/1/properties").read())
 """
 
 
-def test_own_environment_is_put_on_the_simulated_card(tmp_path):
+@pytest.mark.rocm
+def test_own_environment_is_put_on_the_simulated_card(rocm_home, tmp_path):
     venv.create(folder := tmp_path / "my env", symlinks=True)
     flags = ["--simulate", "gfx906", "--python", folder, "--env", "MINE=1"]
     command = [*HIPWRIGHT, "run", *flags, "--", "sh", "-c", 'python -c "$0"', SHOW]

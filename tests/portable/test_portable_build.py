@@ -127,6 +127,7 @@ def test_the_toolchains_own_bindings_wait_until_a_wheel_needs_them(
 
 
 @pytest.mark.rocm
+@pytest.mark.usefixtures("warm_cache")
 def test_further_pythons_share_the_files_that_read_no_header_of_theirs(build, project, tmp_path):
     listing = (project.repo / "CMakeLists.txt").read_text()
     listing += BINDINGS.replace("bindings.cpp", "bindings.cpp plain.cpp")

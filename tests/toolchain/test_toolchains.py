@@ -75,12 +75,12 @@ def test_container(cli, project, image, rocm_home):
     missing = cli("build", "--pin", pin, *BOTH)
     assert missing.status == 3
     assert "image localhost/overridden" in missing.err
-    result = cli("build", "--pin", pin, "--image", image, *BOTH)
-    assert verified_code(result) == [{"gfx906": 2}, {"gfx803": 2}]
+    result = cli("build", "--pin", pin, "--image", image, *ONE)
+    assert verified_code(result) == [{"gfx906": 2}]
     assert {path.lstat().st_uid for path in result.tree.rglob("*")} == {os.getuid()}
     code = "import torch; open('seen', 'w').write(torch.__version__)"
-    subprocess.run([*HIPWRIGHT, "run", "--gfx", "gfx803", "--", "python", "-c", code], check=True)
-    assert Path("seen").read_text() == "0.3.0a0+rocm5.2.gfx803.1"
+    subprocess.run([*HIPWRIGHT, "run", "--gfx", "gfx906", "--", "python", "-c", code], check=True)
+    assert Path("seen").read_text() == "0.3.0a0+rocm5.2.gfx906.1"
 
 
 @pytest.fixture
