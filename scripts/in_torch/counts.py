@@ -58,8 +58,9 @@ def take_miopens_layers() -> None:
 
     def convolve(images: Any, weight: Any, bias: Any, *geometry: Any) -> Any:
         stride, padding, dilation, groups = geometry
+        times = torch.backends.cudnn.benchmark
         return torch.miopen_convolution(
-            images, weight, bias, padding, stride, dilation, groups, False, False
+            images, weight, bias, padding, stride, dilation, groups, times, False
         )
 
     def normalise(images: Any, mean: Any, variance: Any, weight: Any, bias: Any, *rest: Any) -> Any:
