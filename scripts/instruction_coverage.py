@@ -68,8 +68,7 @@ def say_what_lacks(name: str, instructions: list[Instruction]) -> None:
             lacking[instruction.opcode] += instruction.count
             examples[instruction.opcode] = instruction.text
     total = sum(instruction.count for instruction in instructions)
-    share = 1 - lacking.total() / total
-    print(f"{name}: {total:,} instructions, {lacking.total():,} lacking: {share:.4%}")
+    print(f"{name}: {total:,} instructions, {lacking.total():,} lacking")
     for opcode, count in lacking.most_common():
         print(f"{count:10,}  {examples[opcode]}")
 

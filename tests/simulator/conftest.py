@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 from support import KEPT, Quiet
 
@@ -38,6 +41,10 @@ def compiled(rootfs, flushing, hipcc, card_of, tmp_path_factory):
 
         def run(gfx, *arguments, **variables):
             view = flushing if "gfx803" in gfx else plain_view(rootfs)
+            if listings := os.environ.get("HIPWRIGHT_LISTINGS"):
+                # For scripts/instruction_coverage.py.
+                view = view.adding(Mount(Path(listings), "listings"))
+                view = view.adding(HIPWRIGHT_INSTRUCTIONS=view.path(Path(listings, f"{gfx}.txt")))
             view = view.adding(Mount(folder, "src"), **variables).within(folder)
             inside = card_of(gfx).in_view(view)
             return process.capture(inside.command("timeout", "120", "./program", *arguments))

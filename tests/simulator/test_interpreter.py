@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from random_programs import program
+from single_instructions import cases_for, program_of
 
 from hipwright.simulator import card
 
@@ -39,6 +40,14 @@ def test_random_functions_give_the_hosts_bits(compiled, seed, targets, flags):
     for gfx in targets:
         output, lanes = run(gfx), 32 if gfx in RDNA and flags != WIDE else 64
         assert output.text == f"{FUNCTIONS} agree in waves of {lanes}\n", output.errors
+
+
+@pytest.mark.parametrize("gfx", RDNA)
+def test_single_instructions_do_what_the_manual_says(compiled, gfx):
+    cases = cases_for(gfx)
+    flags = ["-std=c++17", "-O1", "-Xarch_host", "-O0", "-w", "-ffp-contract=off"]
+    output = compiled(program_of(cases), [gfx], *flags)(gfx)
+    assert output.text == f"{len(cases)} agree\n", output.text + output.errors
 
 
 HALVES = r"""
