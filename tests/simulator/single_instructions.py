@@ -51,6 +51,10 @@ ARITHMETIC = [
     ("med3", "i32", "most(least(a, b), least(most(a, b), c))"),
     ("subrev", "f16 f32", "double(b) - a"),
     ("fma", "f16", "double(a) * b + c"),
+    ("fma", "f64", "std::fma(a, b, c)"),
+    ("add", "f64", "a + b"),
+    ("mul", "f64", "a * b"),
+    ("mul_hi", "u32", "uint64_t(a) * b >> 32"),
     ("fmac", "f16", "double(a) * b + r"),
     ("ceil", "f32", "std::ceil(a)"),
     ("rndne", "f16", "std::rint(float(a))"),
@@ -83,6 +87,12 @@ OTHERS = [
     Case("f32", "v_fma_mixhi_f16 v12, v0, v4, v8", "R.f16[1] = std::fma(a, b, c)"),
     Case("u32", "v_mul_hi_u32_u24 v12, v0, v4", "r = (a & 0xfffffful) * (b & 0xffffff) >> 32"),
     Case("i32", "v_mad_i64_i32 v[12:13], s44, v0, v4, v[8:9]", "*R.u64 = long(a) * b + *C.u64"),
+    Case("u64", "v_lshlrev_b64 v[12:13], v0, v[4:5]", "r = b << a % 64"),
+    Case(
+        "u64",
+        "v_mad_u64_u32 v[12:13], s44, v0, v4, v[8:9]\n v_cndmask_b32 v14, 0, 1, s44",
+        "r = uint64_t(*A.u32) * *B.u32 + c, R.u32[2] = r < c",
+    ),
     Case("u32", "v_swap_b32 v12, v13", "std::swap(R.u32[0], R.u32[1])"),
 ]
 # These round the product, and RDNA 2 has dropped them.

@@ -21,17 +21,27 @@ enum { NEVER = 0, LOWER = 1, SAME = 2, HIGHER = 4, UNORDERED = 8, ALWAYS = 15 };
 #define BOTH(name, function, A, B)                                                                 \
     LIKE(v_cmp_##name, function, BIT, A, B, NONE, 0);                                              \
     LIKE(v_cmpx_##name, function, BIT, A, B, NONE, SETS_EXEC)
-#define OF(name, T, relations)                                                                     \
-    LANE_FUNCTION(0, name, BIT, T, T, NONE, HOLDS(relations))                                      \
+/* Two integers of 64 bits compare as their upper words do, or else as their lower ones. */
+#define HOLDS_OF_WORDS(T32, sign, relations)                                                       \
+    ({                                                                                             \
+        u32 a_low = A_LOW ^ sign, b_low = B_LOW ^ sign;                                            \
+        UNUSED T32##_lane a = A_HIGH == B_HIGH ? a_low : A_HIGH,                                   \
+                          b = A_HIGH == B_HIGH ? b_low : B_HIGH;                                   \
+        HOLDS(relations);                                                                          \
+    })
+#define OF(name, T, holds)                                                                         \
+    LANE_FUNCTION(0, name, BIT, T, T, NONE, holds)                                                 \
     BOTH(name, name, T, T)
-#define OF_THREE_SIZES(name, letter, T16, T32, T64, relations)                                     \
-    OF(name##_##letter##32, T32, relations);                                                       \
-    OF(name##_##letter##64, T64, relations);                                                       \
+#define OF_THREE_SIZES(name, letter, T16, T32, T64, holds, holds_of_64)                            \
+    OF(name##_##letter##32, T32, holds);                                                           \
+    OF(name##_##letter##64, T64, holds_of_64);                                                     \
     BOTH(name##_##letter##16, name##_##letter##32, T16, T16)
-#define OF_FLOATS(name, relations) OF_THREE_SIZES(name, f, F16, F32, F64, relations)
+#define OF_FLOATS(name, relations)                                                                 \
+    OF_THREE_SIZES(name, f, F16, F32, F64, HOLDS(relations), HOLDS(relations))
 #define OF_INTEGERS(name, relations)                                                               \
-    OF_THREE_SIZES(name, u, U16, U32, U64, relations);                                             \
-    OF_THREE_SIZES(name, i, I16, I32, I64, relations)
+    OF_THREE_SIZES(name, u, U16, U32, U64, HOLDS(relations), HOLDS_OF_WORDS(U32, 0, relations));   \
+    OF_THREE_SIZES(name, i, I16, I32, I64, HOLDS(relations),                                       \
+                   HOLDS_OF_WORDS(I32, 1u << 31, relations))
 #define OF_ALL(name, relations)                                                                    \
     OF_FLOATS(name, relations);                                                                    \
     OF_INTEGERS(name, relations)

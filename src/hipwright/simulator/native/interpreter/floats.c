@@ -10,7 +10,7 @@
     UNARY(v_##name##_f64, F64, of_double)
 #define OPERATOR(name, value)                                                                      \
     UP_TO_32(name, F32, F16, value);                                                               \
-    BINARY(v_##name##_f64, F64, value);                                                            \
+    OF_DOUBLES(v_##name##_f64, F64, NONE, value);                                                  \
     LIKE(v_pk_##name##_f16, v_##name##_f32, F16, F16, F16, NONE, PACKED)
 
 /* A number wins over a NaN, and -0 is less than 0. */
@@ -50,7 +50,7 @@ OF_THREE(med3, middle(a, b, c));
 TERNARY(v_mad_f32, F32, (a * b) + c);
 TERNARY(v_mad_f16, F16, half_float(float_half((a) * (b))) + c);
 TERNARY(v_fma_f32, F32, fmaf(a, b, c));
-TERNARY(v_fma_f64, F64, fma(a, b, c));
+OF_DOUBLES(v_fma_f64, F64, F64, fma(a, b, c));
 TERNARY(v_fma_f16, F16, rounded_to_odd(c + ((double)a * b)));
 #define SPELLING(name, other, T, traits) LIKE(name, other, T, T, T, T, traits)
 SPELLING(v_mac_f32, v_mad_f32, F32, ACCUMULATES);

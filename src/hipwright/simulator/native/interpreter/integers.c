@@ -21,7 +21,10 @@ BINARY(v_ashrrev_i16, I16, b >> (a & 15));
 BINARY(v_lshlrev_b32, U32, b << (a & 31));
 BINARY(v_lshrrev_b32, U32, b >> (a & 31));
 BINARY(v_ashrrev_i32, I32, b >> (a & 31));
-VECTOR(v_lshlrev_b64, U64, U32, U64, NONE, b << (u64)(a & 63));
+WITH(IN_WORDS, v_lshlrev_b64, U64, U32, U64, NONE, ({
+         u32 low = B_LOW << (a & 31), high = B_HIGH << (a & 31) | B_LOW >> 1 >> (~a & 31);
+         WORDS_OF(a & 32 ? 0 : low, a & 32 ? low : high);
+     }));
 VECTOR(v_lshrrev_b64, U64, U32, U64, NONE, b >> (u64)(a & 63));
 VECTOR(v_ashrrev_i64, I64, U32, I64, NONE, b >> (u64)(a & 63));
 TERNARY(v_lshl_or_b32, U32, a << (b & 31) | c);
@@ -100,8 +103,15 @@ CARRYING(0, v_add_co_u32_clamp, (FLAG = b > ~a) ? UINT32_MAX : a + b);
 CARRYING(0, v_sub_co_u32_clamp, (FLAG = b > a) ? 0 : a - b);
 CARRYING(0, v_subrev_co_u32_clamp, (FLAG = a > b) ? 0 : b - a);
 
+/* The upper word of a product, from products that fit a lane. */
+static inline u32 high_product(u32 a, u32 b) {
+    u32 a_low = a & 0xffff, a_high = a >> 16, b_low = b & 0xffff, b_high = b >> 16;
+    u32 middle = a_high * b_low + (a_low * b_low >> 16);
+    return a_high * b_high + (middle >> 16) + ((a_low * b_high + (middle & 0xffff)) >> 16);
+}
+
 BINARY(v_mul_lo_u32, U32, (a * b));
-BINARY(v_mul_hi_u32, U32, ((u64)a * b) >> 32);
+BINARY(v_mul_hi_u32, U32, high_product(a, b));
 BINARY(v_mul_hi_i32, I32, ((i64)a * b) >> 32);
 LIKE(v_mul_lo_u16, v_mul_lo_u32, U16, U16, U16, NONE, 0);
 LIKE(v_mul_u32_u24, v_mul_lo_u32, U32, U24, U24, NONE, 0);
@@ -117,7 +127,10 @@ LIKE(v_mad_i16, v_mad_u32_u24, I16, I16, I16, I16, KEEPS_HALF);
 LIKE(v_mad_legacy_u16, v_mad_u32_u24, U16, U16, U16, U16, 0);
 LIKE(v_mad_legacy_i16, v_mad_u32_u24, I16, I16, I16, I16, 0);
 /* The flag is bit 64 of the sum. */
-WITH(GIVES_FLAG, v_mad_u64_u32, U64, U32, U32, U64, (FLAG = (u64)a * b > ~c, c + ((u64)a * b)));
+WITH(GIVES_FLAG | IN_WORDS, v_mad_u64_u32, U64, U32, U32, U64, ({
+         u32 low = a * b + C_LOW;
+         WORDS_OF(low, add(high_product(a, b), C_HIGH, low < C_LOW, &FLAG));
+     }));
 WITH(GIVES_FLAG, v_mad_i64_i32, I64, I32, I32, I64,
      (FLAG = (((i64)a * b) >> 1) + (c >> 1) + (a & b & c & 1) < 0, c + ((i64)a * b)));
 

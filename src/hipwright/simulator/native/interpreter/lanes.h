@@ -64,7 +64,8 @@ static inline void fill_lanes(u32 *to, u32 value) { EACH_CHUNK CHUNK_OF(to) = (c
 static inline void write_lanes(u32 *to, const u32 *from, u64 enabled) {
     EACH_CHUNK {
         u32 bits = enabled >> CHUNK * part / 32 * 32;
-        chunk chosen = (chunk)((((const chunk *)BIT_OF)[part % (32 / CHUNK)] & bits) != 0);
+        chunk own = ((const chunk *)BIT_OF)[part % (32 / CHUNK)],
+              chosen = (chunk)((own & bits) == own);
         CHUNK_OF(to) ^= (CHUNK_OF(to) ^ CHUNK_OF(from)) & chosen;
     }
 }

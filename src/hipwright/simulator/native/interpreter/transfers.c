@@ -3,6 +3,10 @@
 
 #include "transfers.h"
 
+#if CHUNK == 8
+#include <immintrin.h>
+#endif
+
 /* With a constant size, each copy is a few instructions and not a call. */
 #define INLINED static inline __attribute__((always_inline))
 
@@ -73,6 +77,25 @@ INLINED void unpack(u32 *to, const unaligned_word *packed, int count) {
     }
 }
 
+/* For AVX2 a compiler's own way to unpack four words takes twice as long. False on other CPUs. */
+INLINED bool load_transposed(UNUSED u32 *to, UNUSED const u8 *base, UNUSED const u32 *offsets) {
+#if CHUNK == 8
+    __m256 pairs[4];
+    for (int lane = 0; lane < 4; lane++)
+        pairs[lane] = _mm256_loadu2_m128((const float *)(base + offsets[lane + 4]),
+                                         (const float *)(base + offsets[lane]));
+    __m256 first[] = {_mm256_unpacklo_ps(pairs[0], pairs[1]),
+                      _mm256_unpackhi_ps(pairs[0], pairs[1])};
+    __m256 last[] = {_mm256_unpacklo_ps(pairs[2], pairs[3]),
+                     _mm256_unpackhi_ps(pairs[2], pairs[3])};
+    for (int i = 0; i < 2; i++) {
+        *(__m256 *)(to + 2 * i * LANES) = _mm256_shuffle_ps(first[i], last[i], 0x44);
+        *(__m256 *)(to + (2 * i + 1) * LANES) = _mm256_shuffle_ps(first[i], last[i], 0xee);
+    }
+#endif
+    return CHUNK == 8;
+}
+
 INLINED void load_words(const struct transfer *transfer, const struct places *at, int count) {
     struct wave *wave = transfer->wave;
     const u8 *base = at->base;
@@ -91,6 +114,9 @@ INLINED void load_words(const struct transfer *transfer, const struct places *at
             const unaligned_word *same = (const u32 *)(base + offsets[0]);
             for (int i = 0; i < count; i++)
                 *(chunk *)(words + i * LANES + first) = (chunk){0} + same[i];
+        } else if (count == 4 && lanes == WHOLE_CHUNK &&
+                   load_transposed(words + first, base, offsets)) {
+            continue;
         } else if (count == 1 && !has_stride(offsets, bytes)) {
             COPY_LANES(lanes, (u8 *)&words[first + lane], base + offsets[lane]);
         } else {

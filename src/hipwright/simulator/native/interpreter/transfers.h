@@ -40,7 +40,9 @@ struct places {
 /* Those of the lanes whose offsets leave no room for the bytes before `end`. */
 static inline u64 lanes_beyond(u64 lanes, const u32 *offsets, u32 bytes, i64 end) {
     u32 limit = CLAMP(end - bytes + 1, 0, UINT32_MAX);
-    return LANES_FAILING(lanes, CHUNK_OF(offsets) < limit);
+    u32 highest = 0;
+    EACH_LANE highest = MAX(highest, offsets[lane]);
+    return highest < limit ? 0 : lanes & ~LANES_WHERE(CHUNK_OF(offsets) < limit);
 }
 
 /* transfers.c */

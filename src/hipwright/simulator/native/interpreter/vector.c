@@ -45,6 +45,12 @@ STEP(bring_part) {
     NEXT_STEP;
 }
 
+STEP(bring_signed) {
+    u32 *room = AT(step->to), *bits = AT(step->from[PLACE]), mask = SOURCE.mask, flip = SOURCE.flip;
+    INDEPENDENT EACH_LANE room[lane] = (bits[lane] & mask) ^ flip;
+    NEXT_STEP;
+}
+
 STEP(bring_half) {
     const struct operand from = SOURCE;
     u32 *room = AT(step->to), *bits = AT(step->from[PLACE]);
@@ -137,7 +143,9 @@ static run_function *bringer_of(const struct operand *from) {
                                                                           : bring_scalar;
     if (is_as_it_is)
         return NULL;
-    return from->type >= U64 ? bring_wide : from->type == F16 ? bring_half : bring_part;
+    if (from->type >= U64)
+        return bring_wide;
+    return from->type == F16 ? bring_half : from->left || from->right ? bring_part : bring_signed;
 }
 
 /* Adds the steps for a source, and says where the row finds it. */
@@ -151,8 +159,11 @@ static struct step *plan_source(const struct instruction *in, u32 which, u32 *pl
         *next++ = (struct step){begin_shuffle, in, room, {which, *place}};
         *place = room;
     }
+    u32 kept = from->kind == INTEGER ? place_of_constant(as_source(from, from->value)) : 0;
     run_function *bring = bringer_of(from);
-    if (bring) {
+    if (kept) {
+        *place = kept;
+    } else if (bring) {
         u32 constant = from->kind == INTEGER ? as_source(from, from->value) : 0;
         *next++ = (struct step){bring, in, room, {which, *place, constant}};
         *place = room;

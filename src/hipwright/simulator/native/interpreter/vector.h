@@ -23,8 +23,17 @@ enum vector_trait {
     PACKED = 64,       /* It works on both halves of its operands. */
     MIXED = 128,       /* op_sel_hi says which sources are float16. */
     SETS_EXEC = 256,   /* The result of its comparison becomes the active lanes. */
+    IN_WORDS = 512,    /* Its result of 64 bits is given by WORDS_OF. */
 };
 #define FLAG flag
+/* A row can take 64 bits as the two words that the registers hold, which vectorises better. */
+#define A_LOW first[lane]
+#define B_LOW second[lane]
+#define C_LOW third[lane]
+#define A_HIGH first[LANES + lane]
+#define B_HIGH second[LANES + lane]
+#define C_HIGH third[LANES + lane]
+#define WORDS_OF(low, high) (upper = (high), (u32)(low))
 
 /* modifiers.c */
 bool prepare_vector(struct instruction *in, struct syntax *syntax);
@@ -41,7 +50,18 @@ struct step *plan_vector(const struct instruction *in, struct step *next);
 /* These take the result from its room to the active lanes. */
 run_function put_active, put_active_wide;
 
+/* constants.c. Each constant that rows read is kept once, spread over all lanes. */
+extern lane_values constants[][2] __attribute__((visibility("hidden")));
+/* A place with this bit is among the constants, and any other is in the wave. */
+#define IN_CONSTANTS (1u << 31)
+/* 0 if there is no room for it. */
+u32 place_of_constant(u64 value);
+
 #define AT(place) ((u32 *)((u8 *)wave + (place)))
+#define SOURCE_AT(place)                                                                           \
+    ((const u32 *)(((place) & IN_CONSTANTS ? (uintptr_t)constants - IN_CONSTANTS                   \
+                                           : (uintptr_t)wave) +                                    \
+                   (place)))
 
 /* A value of 64 bits has its upper half in the next register. */
 #define WIDE_LANE(values) ((values)[lane] | (u64)(values)[LANES + lane] << 32)
@@ -68,8 +88,8 @@ run_function put_active, put_active_wide;
    lanes in halves, since a mask of 32 bits vectorises best. */
 #define LANE_FUNCTION(traits, name, R, A, B, C, value)                                             \
     static void name(struct wave *wave, const struct step *step) {                                 \
-        const u32 *first = AT(step->from[0]), *second = AT(step->from[1]),                         \
-                  *third = AT(step->from[2]);                                                      \
+        const u32 *first = SOURCE_AT(step->from[0]), *second = SOURCE_AT(step->from[1]),           \
+                  *third = SOURCE_AT(step->from[2]);                                               \
         u64 given =                                                                                \
             (traits) & (TAKES_FLAG | TAKES_VCC) ? pair_at(wave, step->in->flags_in.number) : 0;    \
         bool is_in_place = R == BIT || !(~pair_at(wave, EXEC) & wave->all_lanes);                  \
@@ -83,8 +103,11 @@ run_function put_active, put_active_wide;
             UNUSED A##_lane a = READ_LANE(A, first);                                               \
             UNUSED B##_lane b = READ_LANE(B, second);                                              \
             UNUSED C##_lane c = READ_LANE(C, third);                                               \
+            u32 upper = 0;                                                                         \
             R##_lane computed = (value);                                                           \
-            if (R != BIT)                                                                          \
+            if ((traits) & IN_WORDS)                                                               \
+                result[lane] = computed, result[LANES + lane] = upper;                             \
+            else if (R != BIT)                                                                     \
                 WRITE_LANE(R, result, computed);                                                   \
             if (R == BIT || (traits) & GIVES_FLAG)                                                 \
                 flags[lane] = -(R == BIT ? (u32)computed : flag);                                  \
@@ -97,6 +120,35 @@ run_function put_active, put_active_wide;
         else                                                                                       \
             (R >= U64 ? put_active_wide : put_active)(wave, step);                                 \
     }
+/* A row whose operands are all doubles. Read as 64 bits, a register holds the words of two lanes,
+   which masks and shifts can join with no shuffle. */
+#define OF_DOUBLES(name, B, C, value)                                                              \
+    static inline u64 name##_of(u64 first, u64 second, u64 third) {                                \
+        UNUSED double a = bits_double(first), b = bits_double(second), c = bits_double(third);     \
+        return double_bits(value);                                                                 \
+    }                                                                                              \
+    static void name(struct wave *wave, const struct step *step) {                                 \
+        const u64 *first = (const u64 *)SOURCE_AT(step->from[0]),                                  \
+                  *second = (const u64 *)SOURCE_AT(step->from[1]),                                 \
+                  *third = (const u64 *)SOURCE_AT(step->from[2]);                                  \
+        bool is_in_place = !(~pair_at(wave, EXEC) & wave->all_lanes);                              \
+        u64 *result = (u64 *)(is_in_place ? AT(step->to) : wave->vectors[RESULT_ROOM]);            \
+        INDEPENDENT for (int two = 0; two < LANES / 2; two++) {                                    \
+            u64 even = name##_of(EVEN_LANE(first), EVEN_LANE(second), EVEN_LANE(third));           \
+            u64 odd = name##_of(ODD_LANE(first), ODD_LANE(second), ODD_LANE(third));               \
+            result[two] = LOWER_WORDS(even, odd),                                                  \
+            result[LANES / 2 + two] = UPPER_WORDS(even, odd);                                      \
+        }                                                                                          \
+        if (is_in_place)                                                                           \
+            NEXT_STEP;                                                                             \
+        else                                                                                       \
+            put_active_wide(wave, step);                                                           \
+    }                                                                                              \
+    LIKE(name, name, F64, F64, B, C, 0)
+#define LOWER_WORDS(x, y) (((x) & UINT32_MAX) | (y) << 32)
+#define UPPER_WORDS(x, y) ((x) >> 32 | ((y) & ~(u64)UINT32_MAX))
+#define EVEN_LANE(values) LOWER_WORDS((values)[two], (values)[LANES / 2 + two])
+#define ODD_LANE(values) UPPER_WORDS((values)[two], (values)[LANES / 2 + two])
 /* A row that computes as another does. */
 #define LIKE(name, other, R, A, B, C, its_traits)                                                  \
     OPCODE(name, prepare_vector, other, its_traits, .types = {R, A, B, C})
