@@ -165,20 +165,21 @@ class Sampled:
                 weight = group["weight"] if missed else by_count
                 yield self._add(case, group, spent, own * weight + shares * by_count + planning)
 
-    def run(self, size: int, seed: int) -> tuple[dict[str, Spent], list[str]]:
+    def run(self, size: int, seed: int, only_cold: bool) -> tuple[dict[str, Spent], list[str]]:
         engine, objects, cold = self._configured(self._plans[0])
         self.groups = draw(engine, objects, size, seed)
         by_hand, view, baseline = self._configured_by_hand()
-        lean, fewer, quick = self._configured(quick_one(self._plans[0]))
-        self.quick_groups = draw(lean, fewer, size, seed)
-        other, others, further = self._configured(self._plans[1])
-        cases = {BASELINE: baseline, COLD: cold, QUICK: quick, FURTHER: further}
+        cases = {BASELINE: baseline, COLD: cold}
         turns = {
             BASELINE: self._compile_by_hand(by_hand, view),
             COLD: self._compile(COLD, engine, objects, self.groups),
-            QUICK: self._compile(QUICK, lean, fewer, self.quick_groups),
-            FURTHER: self._compile(FURTHER, other, others, self.groups),
         }
+        if not only_cold:
+            lean, fewer, cases[QUICK] = self._configured(quick_one(self._plans[0]))
+            self.quick_groups = draw(lean, fewer, size, seed)
+            turns[QUICK] = self._compile(QUICK, lean, fewer, self.quick_groups)
+            other, others, cases[FURTHER] = self._configured(self._plans[1])
+            turns[FURTHER] = self._compile(FURTHER, other, others, self.groups)
         # The cases take turns, since a machine's speed drifts.
         for spent in zip_longest(*turns.values(), fillvalue=Spent()):
             cases = {case: cases[case] + more for case, more in zip(turns, spent, strict=True)}
@@ -216,7 +217,7 @@ def with_real_ending(folder: Path, pin: str, plan: Plan, cases: dict[str, Spent]
         end = stage["started"] + stage["seconds"]
         seconds += end - max(job.started + job.seconds for job in jobs if job.started < end)
     print(f"linking and packaging the {plan.profile} wheel: {seconds:.0f} s", file=sys.stderr)
-    for case in (BASELINE, COLD, QUICK, FURTHER):
+    for case in cases.keys() - {WARM}:
         cases[case] += Spent(seconds, seconds)
     times = [timed_build(runner, pin, plan)[0] for _ in range(5)]
     cases[UNCHANGED] = sorted(times, key=lambda spent: spent.wall)[len(times) // 2]
@@ -277,6 +278,9 @@ def main() -> int:
     parser.add_argument("--sample", type=int, default=8, help="files from each group")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--python", nargs=1, default=[], help="that of the wheel which was built")
+    parser.add_argument(
+        "--only-cold", action="store_true", help="sample neither `quick` nor a further target"
+    )
     parser.add_argument("--whole", action="store_true", help="whole builds, which take hours")
     parser.add_argument(
         "--baseline",
@@ -300,7 +304,7 @@ def main() -> int:
             found += differing
         else:
             sampled = Sampled(Path(name), stack, plans)
-            cases, differing = sampled.run(flags.sample, flags.seed)
+            cases, differing = sampled.run(flags.sample, flags.seed, flags.only_cold)
             found += differing
             groups = {"groups": sampled.groups, "quick_groups": sampled.quick_groups}
             if built:
