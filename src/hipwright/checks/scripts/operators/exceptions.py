@@ -1,5 +1,7 @@
 """What is not compared, each with its reason."""
 
+import re
+
 
 def _all(reason: str, *names: str) -> dict[str, str]:
     return dict.fromkeys(names, reason)
@@ -39,3 +41,5 @@ NOT_ON_THE_CPU = _all(
     *("nn.functional.ctc_loss", "nn.CTCLoss", "nn.functional.scaled_dot_product_attention"),
     *("cov", "linalg.det.singular"),
 )
+REFUSES_A_NUMBER = re.compile(r"same device|CPU scalar|\.is_cuda\(\)")
+"""The error of an operator, such as hypot, that has no kernel for a single value on the CPU."""

@@ -21,7 +21,6 @@ _COMPILED_AT_RUN_TIME = re.compile(
     r"special\.(?!xlog|ndtr$).*|(polygamma|mvlgamma|jiterator).*|(masked\.)?prod"
     r"|digamma|lgamma|erfinv|i0|sinc|exp2|gcd|lcm|fft\.(?!i?fftshift).*|i?stft"
 )
-_NEEDS_ONE_DEVICE = re.compile(r"same device|CPU scalar|\.is_cuda\(\)")
 _FOREACH_KINDS = ("unary", "binary", "pointwise", "reduce", "other")
 # More than one thread block's share, and no multiple of any vector's width.
 _LONG = 4099
@@ -131,7 +130,7 @@ def _beside(
     try:
         return function(*((number, tensor) if is_first else (tensor, number)), **keywords)
     except RuntimeError as error:
-        if _NEEDS_ONE_DEVICE.search(str(error)):
+        if exceptions.REFUSES_A_NUMBER.search(str(error)):
             raise NotComparable from error
         raise
 
