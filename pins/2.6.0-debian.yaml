@@ -106,6 +106,7 @@ patches:
   - no-miopen-batch-norm
   - no-miopen-rnn-with-dropout
   - no-miopen-rnn-beyond-32-bits
+  - no-miopen-rnn-on-rdna-1
   - sum-conv-gradients-in-float32
   - split-real-ffts
   - scale-before-eigh
