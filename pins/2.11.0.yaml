@@ -62,6 +62,7 @@ corrections_where_found:
   - no-miopen-conv-relu-fusion
   - no-miopen-rnn-with-dropout
   - no-miopen-rnn-beyond-32-bits
+  - no-miopen-rnn-on-rdna-1-2.9
   - offsets-past-2-31
   - pad-avg-pool-channels-last-gradient
   - read-any-nonzero-byte-as-true

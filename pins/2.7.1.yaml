@@ -41,6 +41,7 @@ corrections:
   - nearest-gradient-follows-forward
   - no-miopen-rnn-with-dropout
   - no-miopen-rnn-beyond-32-bits
+  - no-miopen-rnn-on-rdna-1
   - pad-avg-pool-channels-last-gradient
   - read-any-nonzero-byte-as-true
   - redo-underflowed-reflections

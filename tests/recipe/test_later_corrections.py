@@ -42,6 +42,7 @@ LATER_FORMS = {
     },
     "index-gradient-sums-in-float-2.7": {"index-gradient-sums-in-float"},
     "max-pool-index-of-minus-infinity-2.7": {"max-pool-index-of-minus-infinity"},
+    "no-miopen-rnn-on-rdna-1-2.9": {"no-miopen-rnn-on-rdna-1"},
     "read-any-nonzero-byte-as-true-2.16": {"read-any-nonzero-byte-as-true"},
     "scale-around-eigh": {"scale-before-eigh"},
 }
