@@ -146,6 +146,18 @@ def test_a_module_of_unknown_origin_is_not_looked_for_on_pypi():
     assert findings(["ModuleNotFoundError: No module named 'my_utils'"])[0].command is None
 
 
+def test_a_kernel_that_miopen_compiles_at_run_time_is_not_fixed_by_a_builds_switch():
+    log = [
+        "In file included from gridwise_generic_reduction_first_call_warpwise.cpp:32:",
+        "./amd_buffer_addressing.hpp:29:48: error: use of undeclared identifier"
+        " 'CK_BUFFER_RESOURCE_3RD_DWORD'",
+        "2 errors generated when compiling for gfx1010.",
+    ]
+    found = findings(log)[0]
+    assert "cudnn.enabled = False" in found.fix
+    assert "USE_ROCM_CK" not in found.fix
+
+
 def test_miopens_missing_assembler_is_not_its_failure():
     harmless = "MIOpen(HIP): Error [ValidateGcnAssemblerImpl] Path to assembler is not provided."
     assert kinds([harmless]) == []

@@ -218,6 +218,10 @@ rules:
     command: export USE_ROCM_CK_GEMM=0 USE_ROCM_CK_SDPA=0
     values: {gfx: one of the targets}
     cases:
+      - when: {nearby: 'gridwise_generic_reduction|MIOpen Error'}
+        cause: MIOpen compiles a kernel as the program runs, and that kernel has no code for {gfx}.
+        fix: Set torch.backends.cudnn.enabled = False around that layer, which is most often an RNN. torch then uses its own kernels.
+        command: ""
       - when: {line: /fbgemm/}
         cause: The copy of Composable Kernel inside FBGEMM GenAI has no code for {gfx}.
         fix: Keep FBGEMM GenAI out of the build, or update that copy.
