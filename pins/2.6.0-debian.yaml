@@ -2,10 +2,10 @@ format: 1
 description: Debian 13's PyTorch 2.6.0 on Debian's ROCm 6.4, with OpenBLAS and torch.distributed.
 verified:
   level: computed
-  computes_on: [gfx803, gfx900, gfx906]
+  computes_on: [gfx803, gfx900, gfx906, gfx1010, gfx1030]
   note: >
-    Whole wheels for gfx803, gfx900 and gfx906 pass the checks of every operator on a simulated
-    card. Nothing has run on a GPU.
+    Whole wheels for gfx803, gfx900, gfx906, gfx1010 and gfx1030 pass the checks of every operator
+    on a simulated card. Nothing has run on a GPU.
 version: 2.6.0
 source:
   debian:
