@@ -75,7 +75,7 @@ def find_mismatches(folders: Folders, pin: Pin, files: Iterable[str]) -> list[Mi
     """The pin's switches that did not come out as it asks. `files` are the tree's."""
     asked, cache, final = switches_of(pin), read_cache(folders), _final_values(folders)
     # option() makes an entry a BOOL. A switch that has none may still be read, by setup.py too.
-    undeclared = {name for name in asked if cache.get(name, ("", ""))[0] != "BOOL"}
+    undeclared = {name for name in asked if name not in cache or cache[name].kind != "BOOL"}
     known = words_in_build_files(folders.tree, files) if undeclared else set()
     found = []
     for name, is_on in sorted(asked.items()):
