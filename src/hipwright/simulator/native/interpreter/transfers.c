@@ -77,7 +77,7 @@ INLINED void unpack(u32 *to, const unaligned_word *packed, int count) {
     }
 }
 
-/* For AVX2 a compiler's own way to unpack four words takes twice as long. False on other CPUs. */
+/* With AVX2, this is quicker than a compiler's way to unpack four words. False on other CPUs. */
 INLINED bool load_transposed(UNUSED u32 *to, UNUSED const u8 *base, UNUSED const u32 *offsets) {
 #if CHUNK == 8
     __m256 pairs[4];
