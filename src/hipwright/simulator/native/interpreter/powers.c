@@ -26,7 +26,7 @@ static inline float logarithm(float value) {
         sum = 1.0 / term + sum * (x * x);
     float usual = exponent + 2 / M_LN2 * x * sum;
     float special = value == 0 ? -INFINITY : value < 0 ? NAN : value;
-    return (value > 0) & (value < INFINITY) ? usual : special;
+    return ((value > 0) & (value < INFINITY)) ? usual : special;
 }
 
 /* Of at most a quarter of a turn. */
