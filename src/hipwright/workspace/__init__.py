@@ -45,7 +45,8 @@ class Workspace:
             raise BadInput(f"HIPWRIGHT_HOME is a file: {self.root}", "Set it to a directory.")
         folder.mkdir(parents=True, exist_ok=True)
         marker = folder / MARKER
-        if not self.owns(area) and any(MARKER not in entry.name for entry in folder.iterdir()):
+        # In this order, since another run may mark the directory and fill it meanwhile.
+        if any(MARKER not in entry.name for entry in folder.iterdir()) and not self.owns(area):
             raise BadInput(
                 f"{folder} holds files that hipwright did not make",
                 f"Set HIPWRIGHT_HOME to a new or empty directory. If they are hipwright's after "
