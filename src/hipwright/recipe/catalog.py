@@ -1,7 +1,8 @@
 """Finding pins, toolchains and patches by name or by path."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from hipwright.errors import BadInput, unknown
@@ -37,19 +38,22 @@ class Catalog:
 
         A path is relative to the file that names it, or else to the current folder.
         """
-        return self._find(reference, named_in, self._unresolved())
+        return self._find(reference, named_in, self._unresolved)
 
     def find_all(self, references: Iterable[object], named_in: Path) -> list[Path]:
-        entries = self._unresolved()
-        return [self._find(str(reference), named_in, entries) for reference in references]
+        listing = cache(self._unresolved)
+        return [self._find(str(reference), named_in, listing) for reference in references]
 
-    def _find(self, reference: str, named_in: Path | None, entries: dict[str, Path]) -> Path:
+    def _find(
+        self, reference: str, named_in: Path | None, listing: Callable[[], dict[str, Path]]
+    ) -> Path:
         reference = self.aliases.get(reference, reference)
         if "/" in reference or reference.lower().endswith(self.suffixes):
             path = user_path(reference, named_in.parent if named_in else None)
             if not path.is_file():
                 raise BadInput(f"there is no {self.what} file {path}")
             return path
+        entries = listing()
         if reference in entries and entries[reference].resolve() == named_in:
             # A local pin can extend the bundled one whose name it takes.
             entries = entries | self._files(BUNDLED)
